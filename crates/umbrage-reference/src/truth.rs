@@ -1,0 +1,50 @@
+//! The truth image: one light's hard shadows through the scene's camera.
+
+use glam::dvec2;
+use image::GrayImage;
+use rayon::prelude::*;
+use umbrage_scene::{Light, LightKind};
+
+use crate::{Error, Hit, Tracer, tracer::to_light};
+
+/// A truth pixel that the light's centre does not reach.
+pub const SHADOW: u8 = 0;
+/// A truth pixel that no score counts: sky, grazing light, or outside the light's cone or range.
+pub const NOT_JUDGED: u8 = 128;
+/// A truth pixel that the light's centre reaches.
+pub const LIT: u8 = 255;
+
+/// Below this n·l a surface is nearly dark with or without a shadow.
+const MIN_JUDGED_COSINE: f64 = 0.1;
+
+impl Tracer<'_> {
+    /// Traces the hard shadows of the scene's light of that index, on all cores, with one ray
+    /// through each pixel's centre. Every pixel is [`SHADOW`], [`LIT`] or [`NOT_JUDGED`].
+    pub fn truth(&self, light: usize, width: u32, height: u32) -> Result<GrayImage, Error> {
+        let lights = &self.scene.lights;
+        let light = lights.get(light).ok_or(Error::NoSuchLight { light, count: lights.len() })?;
+        let mut truth = GrayImage::new(width, height);
+        truth.par_iter_mut().enumerate().for_each(|(index, value)| {
+            let (x, y) = (index % width as usize, index / width as usize);
+            let ray = self.scene.camera.ray(dvec2(x as f64, y as f64) + 0.5, width, height);
+            *value = match self.hit(ray).filter(|hit| is_judged(light, hit)) {
+                None => NOT_JUDGED,
+                Some(hit) if self.visibility_at(light, &hit) >= 0.5 => LIT,
+                Some(_) => SHADOW,
+            };
+        });
+        Ok(truth)
+    }
+}
+
+fn is_judged(light: &Light, hit: &Hit) -> bool {
+    let (to_light, distance) = to_light(light, hit.position).normalize_and_length();
+    let axis_cosine = -to_light.dot(light.direction());
+    let in_beam = match light.kind {
+        LightKind::Directional { .. } | LightKind::Point { .. } => true,
+        LightKind::Spot { outer_half_angle_rad, .. } => axis_cosine > outer_half_angle_rad.cos(),
+        LightKind::Rectangle { .. } | LightKind::Disc { .. } => axis_cosine > 0.0,
+    };
+    let in_range = light.is_sun() || light.range.is_none_or(|range| distance < range);
+    in_beam && in_range && hit.geometric_normal.dot(to_light) >= MIN_JUDGED_COSINE
+}

@@ -1,0 +1,111 @@
+//! The scene and its instances.
+
+use glam::DAffine3;
+
+use crate::{Bounds, Camera, Image, Light, Material, Mesh, Pose, animation::Animation};
+
+/// One placed copy of a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    /// An index into [`Scene::meshes`].
+    pub mesh: usize,
+    /// An index into [`Scene::materials`].
+    pub material: usize,
+    /// Where it stands. The transform may mirror, shear, or have a scale of zero.
+    pub world_from_local: DAffine3,
+    /// An index into [`Scene::poses`], if the mesh is skinned or morphed.
+    pub pose: Option<usize>,
+}
+
+impl Instance {
+    /// An instance that is not deformed.
+    pub fn new(mesh: usize, material: usize, world_from_local: DAffine3) -> Self {
+        Self { mesh, material, world_from_local, pose: None }
+    }
+
+    /// Whether the transform mirrors, so that front faces wind clockwise in world space.
+    pub fn is_mirrored(&self) -> bool {
+        self.world_from_local.matrix3.determinant() < 0.0
+    }
+}
+
+/// Everything that a picture is made from, as it stands at one moment.
+///
+/// The fields may be edited and appended to. Animation refers to instances, poses and lights by
+/// index, so do not remove or reorder those in a scene that has any.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The geometry; one mesh for each glTF primitive in use. A loaded mesh is never empty.
+    pub meshes: Vec<Mesh>,
+    /// The materials.
+    pub materials: Vec<Material>,
+    /// The images that materials refer to.
+    pub images: Vec<Image>,
+    /// What is drawn, and what casts shadows.
+    pub instances: Vec<Instance>,
+    /// The current deformations of skinned and morphed instances.
+    pub poses: Vec<Pose>,
+    /// The lights, depth first in the file's node order.
+    pub lights: Vec<Light>,
+    /// The camera. Change it with [`Scene::set_camera`], or animation may move it back.
+    pub camera: Camera,
+    /// What the loader passed over, one sentence each, for the user to read.
+    pub notes: Vec<String>,
+    pub(crate) animation: Animation,
+}
+
+impl Scene {
+    /// Adds a mesh and returns its index.
+    pub fn add_mesh(&mut self, mesh: Mesh) -> usize {
+        append(&mut self.meshes, mesh)
+    }
+
+    /// Adds a material and returns its index.
+    pub fn add_material(&mut self, material: Material) -> usize {
+        append(&mut self.materials, material)
+    }
+
+    /// Adds an image and returns its index.
+    pub fn add_image(&mut self, image: Image) -> usize {
+        append(&mut self.images, image)
+    }
+
+    /// Adds an instance and returns its index.
+    pub fn add_instance(&mut self, instance: Instance) -> usize {
+        append(&mut self.instances, instance)
+    }
+
+    /// The current deformation of an instance, if it has one.
+    pub fn pose_of(&self, instance: &Instance) -> Option<&Pose> {
+        instance.pose.map(|pose| &self.poses[pose])
+    }
+
+    /// The index of the first directional light.
+    pub fn first_sun(&self) -> Option<usize> {
+        self.lights.iter().position(Light::is_sun)
+    }
+
+    /// The number of triangles over all instances.
+    pub fn triangle_count(&self) -> usize {
+        self.instances.iter().map(|instance| self.meshes[instance.mesh].triangle_count()).sum()
+    }
+
+    /// A world-space box around every instance as now posed. This visits the whole scene.
+    pub fn bounds(&self) -> Bounds {
+        let stored: Vec<Bounds> = self.meshes.iter().map(|mesh| mesh.bounds(None)).collect();
+        let world_bounds = |instance: &Instance| {
+            let local = match self.pose_of(instance) {
+                None => stored[instance.mesh],
+                pose => self.meshes[instance.mesh].bounds(pose),
+            };
+            local.transformed(&instance.world_from_local)
+        };
+        self.instances.iter().map(world_bounds).collect()
+    }
+}
+
+/// Pushes an item and returns its index.
+pub(crate) fn append<T>(items: &mut Vec<T>, item: T) -> usize {
+    items.push(item);
+    items.len() - 1
+}
