@@ -1,0 +1,163 @@
+//! Turns the nodes that hold a mesh into instances, skinned, morphed or repeated as they say.
+
+use std::{collections::HashMap, sync::Arc};
+
+use glam::{DAffine3, DMat4, DVec3};
+
+use super::{document::Document, material::Materials, primitive, schema};
+use crate::{
+    Error, Instance, Pose, Scene,
+    animation::{Attachment, Joint, Rig, unit_rotation},
+    scene::append,
+};
+
+/// A primitive that has triangles, as it is in the scene.
+#[derive(Clone, Copy)]
+struct Part {
+    mesh: usize,
+    material: usize,
+    /// One more than its highest joint index, or zero if it cannot be skinned.
+    joints_needed: usize,
+}
+
+pub(super) struct Instancer<'a> {
+    document: &'a Document<'a>,
+    rig_nodes: &'a [usize],
+    materials: Materials,
+    parts: HashMap<usize, Vec<Part>>,
+    skins: HashMap<usize, Arc<[Joint]>>,
+    pub primitives_without_triangles: usize,
+}
+
+impl<'a> Instancer<'a> {
+    pub fn new(document: &'a Document<'a>, rig_nodes: &'a [usize]) -> Self {
+        let (materials, parts, skins) = Default::default();
+        Self { document, rig_nodes, materials, parts, skins, primitives_without_triangles: 0 }
+    }
+
+    /// Adds the instances of the file's node of that index, for the rig to place.
+    pub fn add(&mut self, index: usize, scene: &mut Scene, rig: &mut Rig) -> Result<(), Error> {
+        let document = self.document;
+        let (stored, node) = (&document.root.nodes[index], self.rig_nodes[index]);
+        let Some(mesh) = stored.mesh else { return Ok(()) };
+        let place = format!("nodes[{index}]");
+        let parts = self.parts(mesh, &place, scene)?;
+        let skin = stored.skin.map(|skin| self.skin(skin, &place)).transpose()?;
+        let copies = copies(document, stored, &place)?;
+        document
+            .reserve::<(Instance, Attachment)>(parts.len().saturating_mul(copies.len()), &place)?;
+        if stored.weights.is_none() {
+            let weights = &document.root.meshes[mesh].weights;
+            document.reserve::<f32>(weights.len(), &place)?;
+            rig.nodes[node].morph_weights.clone_from(weights);
+        }
+
+        for Part { mesh, material, joints_needed } in parts {
+            let joints = skin.clone().filter(|_| joints_needed > 0);
+            let joint_count = joints.as_ref().map_or(0, |joints| joints.len());
+            if joints.is_some() && joints_needed > joint_count {
+                let problem =
+                    format!("its mesh uses {joints_needed} joints, but its skin has {joint_count}");
+                return Err(document.invalid(place, problem));
+            }
+            let target_count = scene.meshes[mesh].morph_targets.len();
+            document.reserve::<f32>(16 * joint_count + target_count, &place)?;
+            let pose = (joint_count + target_count > 0).then(|| {
+                let pose = Pose { morph_weights: vec![0.0; target_count], ..Pose::default() };
+                append(&mut scene.poses, pose)
+            });
+            // Joints alone place a skinned mesh, so its copies would all coincide.
+            for &node_from_local in
+                copies.iter().take(if joints.is_some() { 1 } else { usize::MAX })
+            {
+                let world_from_local = DAffine3::IDENTITY;
+                let instance =
+                    scene.add_instance(Instance { mesh, material, world_from_local, pose });
+                rig.attachments.push(match joints.clone() {
+                    Some(joints) => Attachment::Skin { instance, joints },
+                    None => Attachment::Instance { instance, node, node_from_local },
+                });
+                if target_count > 0 {
+                    rig.attachments.push(Attachment::Morph { instance, node });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn parts(&mut self, mesh: usize, place: &str, scene: &mut Scene) -> Result<Vec<Part>, Error> {
+        if let Some(parts) = self.parts.get(&mesh) {
+            return Ok(parts.clone());
+        }
+        let document = self.document;
+        let stored = document.get(&document.root.meshes, mesh, format_args!("{place}.mesh"))?;
+        let mut parts = Vec::new();
+        for (index, primitive) in stored.primitives.iter().enumerate() {
+            let place = format!("meshes[{mesh}].primitives[{index}]");
+            let (material, uv_source) =
+                self.materials.resolve(document, primitive.material, &place, scene)?;
+            let Some(mesh) = primitive::read(document, primitive, uv_source, &place)? else {
+                self.primitives_without_triangles += 1;
+                continue;
+            };
+            let last_joint = mesh.influences.iter().flat_map(|influences| influences.joints).max();
+            let joints_needed = last_joint.map_or(0, |joint| usize::from(joint) + 1);
+            parts.push(Part { mesh: scene.add_mesh(mesh), material, joints_needed });
+        }
+        Ok(self.parts.entry(mesh).or_insert(parts).clone())
+    }
+
+    fn skin(&mut self, index: usize, place: &str) -> Result<Arc<[Joint]>, Error> {
+        if let Some(joints) = self.skins.get(&index) {
+            return Ok(joints.clone());
+        }
+        let document = self.document;
+        let skin = document.get(&document.root.skins, index, format_args!("{place}.skin"))?;
+        let place = format!("skins[{index}].inverseBindMatrices");
+        let matrices = (skin.inverse_bind_matrices)
+            .map(|accessor| document.numbers(accessor, 16, &place))
+            .transpose()?;
+        let mut joints = Vec::new();
+        for (joint, &node) in skin.joints.iter().enumerate() {
+            let matrix = match &matrices {
+                Some(numbers) => {
+                    DMat4::from_cols_array(document.get(numbers.as_chunks().0, joint, &place)?)
+                }
+                None => DMat4::IDENTITY,
+            };
+            joints.push(Joint {
+                node: *document.get(self.rig_nodes, node, format_args!("skins[{index}].joints"))?,
+                joint_from_bind: DAffine3::from_mat4(matrix),
+            });
+        }
+        Ok(self.skins.entry(index).or_insert(joints.into()).clone())
+    }
+}
+
+/// `node_from_local` for each copy of a node's mesh: one, unless `EXT_mesh_gpu_instancing` says.
+fn copies(document: &Document, node: &schema::Node, place: &str) -> Result<Vec<DAffine3>, Error> {
+    let Some(instancing) = &node.extensions.instancing else { return Ok(vec![DAffine3::IDENTITY]) };
+    let place = format!("{place}.extensions.EXT_mesh_gpu_instancing");
+    let read = |name: &str, width| match instancing.attributes.get(name) {
+        Some(&accessor) => document.numbers(accessor, width, format_args!("{place}.{name}")),
+        None => Ok(Vec::new()),
+    };
+    let (translations, rotations, scales) =
+        (read("TRANSLATION", 3)?, read("ROTATION", 4)?, read("SCALE", 3)?);
+    let (translations, rotations, scales) =
+        (translations.as_chunks().0, rotations.as_chunks::<4>().0, scales.as_chunks().0);
+    let counts = [translations.len(), rotations.len(), scales.len()];
+    let count = counts.into_iter().fold(1, usize::max);
+    if counts.iter().any(|&other| other != 0 && other != count) {
+        return Err(document.invalid(place, "its attributes differ in length"));
+    }
+    document.reserve::<DAffine3>(count, place)?;
+    let copy = |index: usize| {
+        DAffine3::from_scale_rotation_translation(
+            scales.get(index).copied().map_or(DVec3::ONE, DVec3::from_array),
+            rotations.get(index).map(|xyzw| unit_rotation(xyzw)).unwrap_or_default(),
+            translations.get(index).copied().map_or(DVec3::ZERO, DVec3::from_array),
+        )
+    };
+    Ok((0..count).map(copy).collect())
+}
