@@ -16,6 +16,8 @@ pub const LIT: u8 = 255;
 
 /// Below this n·l a surface is nearly dark with or without a shadow.
 const MIN_JUDGED_COSINE: f64 = 0.1;
+/// Past this share of its angle a spot has all but faded out.
+const JUDGED_CONE_SHARE: f64 = 0.97;
 
 impl Tracer<'_> {
     /// Traces the hard shadows of the scene's light of that index, on all cores, with one ray
@@ -42,7 +44,9 @@ fn is_judged(light: &Light, hit: &Hit) -> bool {
     let axis_cosine = -to_light.dot(light.direction());
     let in_beam = match light.kind {
         LightKind::Directional { .. } | LightKind::Point { .. } => true,
-        LightKind::Spot { outer_half_angle_rad, .. } => axis_cosine > outer_half_angle_rad.cos(),
+        LightKind::Spot { outer_half_angle_rad, .. } => {
+            axis_cosine > (outer_half_angle_rad * JUDGED_CONE_SHARE).cos()
+        }
         LightKind::Rectangle { .. } | LightKind::Disc { .. } => axis_cosine > 0.0,
     };
     let in_range = light.is_sun() || light.range.is_none_or(|range| distance < range);

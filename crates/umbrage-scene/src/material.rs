@@ -88,6 +88,10 @@ impl Default for Material {
     }
 }
 
+pub(crate) fn linear_from_srgb(srgb: Vec3) -> Vec3 {
+    srgb.map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
+}
+
 impl Wrap {
     fn apply(self, texel: i64, size: u32) -> u32 {
         let size = i64::from(size);

@@ -27,6 +27,10 @@ pub(crate) struct Track {
 }
 
 impl Track {
+    pub fn end_s(&self) -> f64 {
+        self.times_s[self.times_s.len() - 1]
+    }
+
     /// The components of the value at a time. The first and last keys hold outside the track.
     pub fn sample(&self, time_s: f64) -> impl Iterator<Item = f64> {
         let (from, to, t) = self.span(time_s);

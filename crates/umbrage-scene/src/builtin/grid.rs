@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DAffine3, DQuat, DVec3, dvec3};
 
-use super::{LAMP_RADIUS, camera, hash, paint, shapes::torus};
+use super::{LAMP_RADIUS, camera, paint, random::hash, shapes::torus};
 use crate::{
     Instance, Light, LightKind, Mesh, Scene,
     animation::{Orbit, Rig},

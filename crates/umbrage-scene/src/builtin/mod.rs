@@ -1,18 +1,22 @@
 //! Scenes that are generated in code.
 
 mod cornell;
+mod courtyard;
+mod crowd;
 mod grid;
+mod random;
 mod shapes;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use crate::{Camera, Material, Projection, Scene};
+use crate::{Camera, Material, Projection, Scene, material::linear_from_srgb};
 
 const LAMP_RADIUS: f64 = 0.1;
 
 type Generator = fn() -> Scene;
 
 const SCENES: &[(&str, Generator)] = &[
+    ("courtyard", courtyard::build),
     ("cornell", cornell::build),
     ("grid", || grid::still(100)),
     ("grid-moving", grid::moving),
@@ -20,6 +24,7 @@ const SCENES: &[(&str, Generator)] = &[
     ("lamps-16", || grid::with_lamps(16)),
     ("lamps-64", || grid::with_lamps(64)),
     ("lamps-1024", || grid::with_lamps(1024)),
+    ("crowd", crowd::build),
 ];
 
 /// The names of the scenes that [`load`](crate::load) builds without a file.
@@ -45,13 +50,5 @@ fn camera(eye: DVec3, target: DVec3, fov_y_deg: f64) -> Camera {
 
 /// A matt material of an sRGB colour.
 fn paint(srgb: [f32; 3]) -> Material {
-    let decode = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
-    Material { base_color: Vec3::from(srgb.map(decode)).extend(1.0), ..Material::default() }
-}
-
-/// Scrambles the bits of a number. All variety comes from this, so scenes never change.
-pub(crate) fn hash(mut x: u32) -> u32 {
-    x = (x ^ (x >> 16)).wrapping_mul(0x7feb_352d);
-    x = (x ^ (x >> 15)).wrapping_mul(0x846c_a68b);
-    x ^ (x >> 16)
+    Material { base_color: linear_from_srgb(srgb.into()).extend(1.0), ..Material::default() }
 }

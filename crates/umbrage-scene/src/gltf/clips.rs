@@ -57,8 +57,7 @@ fn channels(
             phase_s: 0.0,
         });
     }
-    let ends_s = channels.iter().filter_map(|channel| channel.track.times_s.last().copied());
-    let period_s = ends_s.fold(0.0, f64::max);
+    let period_s = channels.iter().map(|channel| channel.track.end_s()).fold(0.0, f64::max);
     Ok(channels.into_iter().map(|channel| Channel { period_s, ..channel }).collect())
 }
 

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use glam::{Affine2, DVec4, Vec2, Vec3, Vec4};
 
 use super::{document::Document, schema};
-use crate::{AlphaMode, Error, Filter, Image, Material, Scene, Texture, Wrap};
+use crate::{
+    AlphaMode, Error, Filter, Image, Material, Scene, Texture, Wrap, material::linear_from_srgb,
+};
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -82,7 +84,8 @@ impl Materials {
             *image = self.images[image];
         }
         let surface = self.mean(document, &pbr.metallic_roughness_texture, place)?;
-        let glow = self.mean(document, &stored.emissive_texture, place)?.truncate().powf(2.2);
+        let glow =
+            linear_from_srgb(self.mean(document, &stored.emissive_texture, place)?.truncate());
         let strength = stored.extensions.emissive.emissive_strength.unwrap_or(1.0);
         Ok(Material {
             base_color: pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from),
