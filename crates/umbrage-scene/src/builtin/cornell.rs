@@ -29,7 +29,7 @@ pub(super) fn build() -> Scene {
         Light::new(LightKind::Point { radius: LAMP_RADIUS }, dvec3(0.0, 1.8, 0.1), DVec3::ZERO);
     scene.lights = vec![
         Light::sun(dvec3(-0.38, -0.45, -0.8)),
-        Light { color: vec3(1.0, 0.85, 0.65), intensity: 1.2, ..lamp },
+        Light { color: vec3(1.0, 0.85, 0.65), intensity: 0.6, ..lamp },
     ];
     scene.camera = camera(dvec3(0.0, 1.05, 4.2), dvec3(0.0, 1.0, 0.0), 40.0);
     scene

@@ -97,7 +97,7 @@ fn spot(index: u32) -> Light {
         outer_half_angle_rad: FRAC_PI_2 * 0.45,
     };
     let spot = Light::new(kind, dvec3(x, 8.0, z), dvec3(-x * 0.2, -8.0, -2.0));
-    Light { color: vec3(1.0, 0.88, 0.7), intensity: 120.0, range: Some(25.0), ..spot }
+    Light { color: vec3(1.0, 0.88, 0.7), intensity: 70.0, range: Some(25.0), ..spot }
 }
 
 fn rotation_track(period_s: f64, rotation_at_turns: impl Fn(f64) -> DQuat) -> Arc<Track> {

@@ -2,12 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec3, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::{model::Model, palette::Palette};
 use crate::builtin::{
     random::Random,
-    shapes::{around_y, lathe, surface, tube},
+    shapes::{around_y, ellipsoid, lathe, surface, tube},
 };
 
 pub(super) const BAY_WIDTH: f32 = 2.4;
@@ -17,7 +17,7 @@ const SPRING: f32 = 2.5;
 const ARCH_RADIUS: f32 = 0.98;
 const HALF_WALL: f32 = 0.19;
 pub(super) const EAVES: f32 = 4.0;
-pub(super) const WALK_DEPTH: f32 = 2.4;
+const WALK_DEPTH: f32 = 2.4;
 const UPPER_EAVES: f32 = 7.4;
 
 pub(super) fn column(palette: Palette) -> Model {
@@ -93,6 +93,21 @@ pub(super) fn arch(palette: Palette) -> Model {
     model
 }
 
+/// Turned balusters and a rail, for the top of an arch that has no roof.
+pub(super) fn balustrade(palette: Palette) -> Model {
+    let mut model = Model::default();
+    let (stone, foot) = (model.of(palette.stone), EAVES + 0.08);
+    let vase =
+        [[0.07, 0.0], [0.04, 0.07], [0.085, 0.17], [0.075, 0.27], [0.035, 0.48], [0.07, 0.62]];
+    for x in spaced(8) {
+        stone.append(&lathe(&vase, 10), Affine3A::from_translation(vec3(x, foot, 0.0)));
+    }
+    stone.add_block([-HALF_BAY, foot + 0.62, -0.09], [HALF_BAY, foot + 0.7, 0.09]);
+    stone.add_block([-HALF_BAY - 0.13, foot, -0.13], [-HALF_BAY + 0.13, foot + 0.78, 0.13]);
+    stone.add(&ellipsoid(0.14, 0.14, vec3(-HALF_BAY, foot + 0.91, 0.0), 16));
+    model
+}
+
 /// The covered walk behind an arch, and the two-storey house behind that.
 pub(super) fn wing(palette: Palette) -> Model {
     let mut model = Model::default();
@@ -114,7 +129,7 @@ pub(super) fn wing(palette: Palette) -> Model {
     stone.add_block([-0.46, 5.42, wall], [0.46, 5.5, wall + 0.16]);
     stone.add_block([-0.42, 6.7, wall], [0.42, 6.82, wall + 0.08]);
     stone.add_block([-0.015, 5.5, wall], [0.015, 6.7, wall + 0.04]);
-    stone.add_block([-0.34, 6.28, wall], [0.34, 6.31, wall + 0.035]);
+    stone.add_block([-0.34, 6.3, wall], [0.34, 6.33, wall + 0.035]);
     for side in [-1.0, 1.0] {
         let shutter = model.of(palette.shutter);
         for x in [0.36, 0.68] {
@@ -163,7 +178,7 @@ pub(super) fn tower(palette: Palette) -> Model {
         stone.add_turned_block(vec3(width, 1.9, width), Quat::IDENTITY, center);
     }
     let spire = lathe(&[[0.0, 11.95], [2.7, 11.95], [0.0, 13.3]], 4);
-    model.of(palette.terracotta).append(&spire, glam::Affine3A::from_rotation_y(PI / 4.0));
+    model.of(palette.terracotta).append(&spire, Affine3A::from_rotation_y(PI / 4.0));
     model
 }
 

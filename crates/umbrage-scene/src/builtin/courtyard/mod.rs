@@ -32,9 +32,9 @@ pub(super) fn build() -> Scene {
     raise_cloister(&mut scene, palette);
     furnish(&mut scene, palette);
     plant(&mut scene, palette);
-    let sun = Light::sun(dvec3(0.84, -0.48, -0.26));
+    let sun = Light::sun(dvec3(0.83, -0.49, -0.26));
     scene.lights.push(Light { color: vec3(1.0, 0.87, 0.7), intensity: 5.0, ..sun });
-    scene.camera = camera(dvec3(-1.6, 2.7, 9.0), dvec3(-1.3, 1.45, -2.0), 54.0);
+    scene.camera = camera(dvec3(-1.6, 2.7, 9.0), dvec3(-1.3, 1.35, -2.0), 54.0);
     scene
 }
 
@@ -65,8 +65,9 @@ fn raise_cloister(scene: &mut Scene, palette: Palette) {
     let wings = along(north, 0..BAYS_ACROSS + 2).chain(along(east, -1..BAYS_ALONG));
     masonry::wing(palette).place(scene, wings);
     masonry::tower(palette).place(scene, [at(-1.2, -HALF_ALONG - 12.0, 0.0, 1.02)]);
-    let railed = along(west, 0..BAYS_ALONG).chain(along(south, 0..BAYS_ACROSS));
-    furniture::fence(palette).place(scene, railed);
+    let railed = || along(west, 0..BAYS_ALONG).chain(along(south, 0..BAYS_ACROSS));
+    furniture::fence(palette).place(scene, railed());
+    masonry::balustrade(palette).place(scene, railed());
     plants::hedge(palette).place(scene, along(west * at(0.0, -7.0, 0.0, 1.0), -2..BAYS_ALONG + 8));
 }
 
@@ -100,7 +101,7 @@ fn plant(scene: &mut Scene, palette: Palette) {
     plants::cypress(palette).place(scene, cypresses.map(|(x, z, scale)| at(x, z, x * 50.0, scale)));
 
     let turned = |(x, z, scale): (f64, f64, f64)| at(x, z, z * 70.0, scale);
-    let oranges = [(-3.6, -1.6, 1.0), (2.4, -8.4, 1.1), (5.9, -4.8, 1.1)];
+    let oranges = [(-3.15, -4.2, 1.0), (2.4, -8.4, 1.1), (5.9, -4.8, 1.1)];
     plants::orange_tree(palette).place(scene, oranges.map(turned));
     let flowers =
         [(-1.9, -0.3, 1.0), (1.7, 0.1, 1.0), (2.3, 3.4, 1.0), (-6.5, 2.4, 1.1), (-6.5, -4.8, 1.2)];
