@@ -43,6 +43,9 @@ impl Vertices<'_> {
         for uv in &mut uvs {
             *uv = source.texture_from_stored.transform_point2(Vec2::from(*uv)).into();
         }
+        if !uvs.as_flattened().iter().all(|uv| uv.is_finite()) {
+            return Err(self.document.invalid(&self.place, "the texture transform overflows"));
+        }
         Ok(uvs)
     }
 

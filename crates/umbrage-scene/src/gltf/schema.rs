@@ -11,7 +11,9 @@ use crate::animation::Interpolation;
 
 /// Declares JSON objects, whose keys are all in camel case. A field with `=` may be left out.
 macro_rules! objects {
-    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(= $default:literal)?),* $(,)? })*) => {$(
+    ($($name:ident {
+        $($(#[$meta:meta])* $field:ident: $type:ty $(= $default:literal)?),* $(,)?
+    })*) => {$(
         #[derive(Default, Deserialize)]
         #[serde(rename_all = "camelCase", expecting = "an object")]
         pub(super) struct $name {
@@ -126,7 +128,11 @@ objects! {
         emissive: Emissive = "empty",
     }
     Emissive { emissive_strength: Option<f32> }
-    TextureUse { index: usize, tex_coord: u32 = "empty", extensions: TextureUseExtensions = "empty" }
+    TextureUse {
+        index: usize,
+        tex_coord: u32 = "empty",
+        extensions: TextureUseExtensions = "empty",
+    }
     TextureUseExtensions {
         #[serde(rename = "KHR_texture_transform")]
         transform: TextureTransform = "empty",

@@ -1,0 +1,194 @@
+//! Bad input gives one error that names the cause and the place.
+
+use serde_json::{Value, json};
+use umbrage_scene::{Error, load};
+
+use crate::{
+    animation::skinned,
+    builtin::assert_sound,
+    file::{File, load_bytes, png},
+};
+
+/// A file that uses most of what the loader reads.
+fn rich() -> File {
+    let mut file = skinned();
+    file.primitive()["indices"] = file.bytes(&[[0], [1], [2]]).into();
+    file.primitive()["material"] = json!(0);
+    file.primitive()["mode"] = json!(5);
+    file.primitive()["attributes"]["TEXCOORD_0"] = file.floats(&[[2.0; 2]; 3]).into();
+    let indices = json!({"bufferView": file.view(&[1]), "componentType": 5121});
+    file.json["accessors"][0]["sparse"] =
+        json!({"count": 1, "indices": indices, "values": {"bufferView": 0}});
+    file.json["bufferViews"][0]["byteStride"] = json!(12);
+    file.json["images"] = json!([{"bufferView": file.view(&png([9; 4]))}]);
+    file.json["samplers"] = json!([{"wrapS": 33071}]);
+    file.json["textures"] = json!([{"source": 0, "sampler": 0}]);
+    let transform = json!({"KHR_texture_transform": {"scale": [1, 1], "rotation": 1}});
+    let texture = json!({"index": 0, "extensions": transform});
+    file.json["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": texture}}]);
+    file.json["cameras"] = json!([{"perspective": {"yfov": 1, "znear": 1, "zfar": 2}}]);
+    let spot = json!({"type": "spot", "spot": {"outerConeAngle": 1}});
+    file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [spot]}});
+    let extensions = json!({
+        "KHR_lights_punctual": {"light": 0},
+        "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0}},
+    });
+    file.json["nodes"][2]["children"] = json!([3]);
+    file.push(
+        "nodes",
+        json!({"mesh": 0, "camera": 0, "scale": [1, 2, 3], "extensions": extensions}),
+    );
+    file.animate(0, "weights", &[[0.0], [1.0]]);
+    file
+}
+
+#[track_caller]
+fn assert_says(error: Error, words: &str) {
+    assert!(error.to_string().contains(words), "`{error}` lacks `{words}`");
+}
+
+#[test]
+fn each_fault_is_named_with_its_place() {
+    assert_sound(&rich().load().unwrap());
+    for (pointer, value, words) in [
+        ("/asset/version", json!("1.0"), "asset.version: glTF 1.0 is not supported"),
+        ("/nodes/0/mesh", json!(7), "nodes[0].mesh: index 7 is out of range"),
+        ("/nodes/0/mesh", json!("a"), "nodes[0].mesh: invalid type"),
+        ("/nodes/2/children", json!([1]), "nodes[1]: its ancestors form a cycle"),
+        ("/nodes/2/children", json!([2]), "nodes[2]: it is a child of both 1 and 2"),
+        ("/nodes/3/scale/0", json!(1e300), "too large"),
+        (
+            "/accessors/0/count",
+            json!(4),
+            "accessors[0]: it ends at byte 48, outside its buffer view",
+        ),
+        ("/accessors/0/count", json!(u64::MAX), "outside its buffer view"),
+        ("/accessors/0/type", json!("VEC2"), "POSITION: accessor 0 has 2 components, not 3"),
+        (
+            "/accessors/0",
+            json!({"type": "VEC3", "componentType": 5126, "count": 1_u64 << 40}),
+            "limit",
+        ),
+        ("/accessors/3/count", json!(2), "WEIGHTS_0: there are 2 values for 3 vertices"),
+        ("/bufferViews/0/byteLength", json!(1 << 20), "bufferViews[0]: 1048576 bytes at 0 overrun"),
+        ("/buffers/0", json!({"uri": "gone.bin"}), "gone.bin"),
+        ("/buffers/0", json!({"uri": "data:;base64,?"}), "buffers[0]: bad base64"),
+        ("/buffers/0", json!({"uri": "remote:///a.bin"}), "is not a local file"),
+        ("/images/0/bufferView", json!(0), "images[0]: cannot be decoded"),
+        ("/skins/0/joints", json!([1]), "nodes[0]: its mesh uses 2 joints, but its skin has 1"),
+        ("/cameras/0/perspective/znear", json!(0), "cameras[0]: needs"),
+        (
+            "/animations/0/samplers/0/output",
+            json!(3),
+            "samplers[0]: has 3 outputs, but its keys need 2",
+        ),
+    ] {
+        let mut file = rich();
+        *file.json.pointer_mut(pointer).unwrap() = value;
+        assert_says(file.load().unwrap_err(), words);
+    }
+}
+
+#[test]
+fn a_nan_position_and_a_stray_index_are_refused() {
+    let mut file = File::triangle();
+    file.primitive()["indices"] = file.bytes(&[[0], [1], [3]]).into();
+    assert_says(file.load().unwrap_err(), "primitives[0].indices: index 3 is out of range");
+    file.binary[16..20].copy_from_slice(&f32::NAN.to_le_bytes());
+    assert_says(file.load().unwrap_err(), "POSITION: element 1 of accessor 0 is NaN");
+}
+
+#[test]
+fn an_unknown_extension_is_an_error_only_if_required() {
+    let mut file = File::triangle();
+    file.json["extensionsUsed"] = json!(["KHR_texture_transform", "ACME_fur"]);
+    assert_eq!(file.load().unwrap().notes, ["ignored optional extensions: ACME_fur"]);
+    file.json["extensionsRequired"] = json!(["ACME_fur"]);
+    let error = file.load().unwrap_err();
+    assert!(
+        matches!(error, Error::UnsupportedExtension { extension, .. } if extension == "ACME_fur")
+    );
+}
+
+#[test]
+fn what_is_not_a_scene_is_told_apart() {
+    assert_says(load("cortyard").unwrap_err(), "one of courtyard, cornell");
+    assert_says(load("gone.glb").unwrap_err(), "cannot read gone.glb");
+    assert_says(load(tempfile::tempdir().unwrap()).unwrap_err(), "not a regular file");
+    assert_says(load_bytes(&png([0; 4])).unwrap_err(), "neither glTF JSON nor a GLB file");
+    let glb = File::triangle().glb();
+    for length in 4..glb.len() {
+        assert_says(load_bytes(&glb[..length]).unwrap_err(), "cut short");
+    }
+}
+
+/// The JSON pointer of every value inside `value`.
+fn pointers(value: &Value, prefix: &str) -> Vec<String> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Array(items) => (0..).map(|index: u32| index.to_string()).zip(items).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, child)| (key.clone(), child)).collect(),
+        _ => Vec::new(),
+    };
+    let with_descendants = |(key, child)| {
+        let pointer = format!("{prefix}/{key}");
+        pointers(child, &pointer).into_iter().chain([pointer])
+    };
+    children.into_iter().flat_map(with_descendants).collect()
+}
+
+#[test]
+fn mutated_files_are_refused_or_sound() {
+    let original = rich();
+    let pointers = pointers(&original.json, "");
+    let values = json!([
+        0,
+        0,
+        1,
+        1,
+        2,
+        3,
+        5,
+        13,
+        -1,
+        0.5,
+        3e38,
+        1e300,
+        5121,
+        5125,
+        u32::MAX,
+        u64::MAX,
+        null,
+        [],
+        {},
+        "SCALAR"
+    ]);
+    let values = values.as_array().unwrap();
+    let mut state = 1_u64;
+    let mut below = |count: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % count
+    };
+    const ROUNDS: usize = 3000;
+    let mut loaded = 0;
+    for round in 0..ROUNDS {
+        let mut file = original.clone();
+        for _ in 0..round % 3 {
+            if let Some(target) = file.json.pointer_mut(&pointers[below(pointers.len())]) {
+                *target = values[below(values.len())].clone();
+            }
+        }
+        let mut bytes = file.glb();
+        if round % 3 == 0 {
+            let reach = if round % 2 == 0 { file.binary.len() } else { bytes.len() };
+            let at = bytes.len() - 1 - below(reach);
+            bytes[at] = below(256) as u8;
+        }
+        if let Ok(mut scene) = load_bytes(&bytes) {
+            assert_sound(&scene);
+            scene.set_time(0.7);
+            loaded += 1;
+        }
+    }
+    // Both outcomes have to be common for the test to mean anything.
+    assert!((ROUNDS / 10..ROUNDS * 9 / 10).contains(&loaded), "{loaded} loaded");
+}
