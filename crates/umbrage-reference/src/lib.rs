@@ -23,7 +23,7 @@ mod truth;
 
 pub use score::{Score, difference};
 pub use tracer::{Hit, Tracer};
-pub use truth::{LIT, NOT_JUDGED, SHADOW};
+pub use truth::{LIT, NOT_JUDGED, Receivers, SHADOW};
 
 /// Why a picture could not be traced or scored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
