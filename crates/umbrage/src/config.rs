@@ -1,0 +1,143 @@
+//! The settings that apply to every light.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, in_range};
+
+/// How shadows are computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Technique {
+    /// Cached virtual shadow maps, with one page pool for every light.
+    #[default]
+    Virtual,
+}
+
+/// A preset for the budget and the detail bias.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// No passes and no pool. Every lookup returns 1, and host pipelines stay valid.
+    Off,
+    /// 32 MiB, detail bias 1.
+    Low,
+    /// 64 MiB, detail bias 0.5.
+    Medium,
+    /// 128 MiB, detail bias 0.
+    #[default]
+    High,
+    /// 256 MiB, detail bias -0.5.
+    Ultra,
+}
+
+/// How depth comparisons become a visibility.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Filter {
+    /// Exactly 0 or 1, from four texels.
+    Hard,
+    /// Sixteen bilinear taps in a disc of [`Config::filter_radius_texels`].
+    #[default]
+    Poisson,
+}
+
+/// Settings. All of them can change at run time through [`Shadows::set_config`](crate::Shadows::set_config).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Default: virtual.
+    pub technique: Technique,
+    /// Default: high.
+    pub quality: Quality,
+    /// `None` takes the quality level's filter, which is Poisson.
+    pub filter: Option<Filter>,
+    /// Radius of the Poisson disc, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
+    pub filter_radius_texels: f32,
+    /// Cap on depth storage, 1 and up. `None` takes the quality level's. The pool also stays within the
+    /// device's `max_storage_buffer_binding_size`. A change empties the cache.
+    pub budget_mib: Option<u32>,
+    /// Levels coarser than one texel per pixel, -8 to 8. `None` takes the quality level's.
+    /// Each level asks for a quarter as many pages.
+    pub detail_bias: Option<f32>,
+    /// Levels by which `umbrage_visibility_in_air` is coarser than surfaces, 0 to 8; default 3.
+    pub air_bias: f32,
+    /// World distance from the eye at which sun shadows have faded out. `None` reaches the horizon.
+    pub sun_distance: Option<f64>,
+    /// Most pages drawn in one frame, 1 and up, besides each light's coarsest. A page that waits keeps its
+    /// old depth, or is read from a coarser level. `None` draws every page in the frame that needs it.
+    pub max_pages_per_frame: Option<u32>,
+    /// Keep pages until something over them changes. Default: on. Off redraws every page in every frame.
+    pub caching: bool,
+    /// Casters whose bounding sphere has a smaller radius in every view cast nothing. Default: 0, off.
+    pub cutoff_radius_px: f32,
+    /// Casters whose bounding sphere lies beyond this world distance from every eye cast nothing.
+    pub cutoff_distance: Option<f64>,
+    /// How far shadows may trail a sun that turns in every frame, as a share of its angular diameter,
+    /// 0 to 1; default 0.1. They catch up in the frame that it stops. 0 redraws on every change.
+    pub sun_lag_diameters: f32,
+    /// Draw a swaying caster at rest on pages where its sway is under half a texel. Default: on.
+    pub freeze_small_sway: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            technique: Technique::default(),
+            quality: Quality::default(),
+            filter: None,
+            filter_radius_texels: 1.5,
+            budget_mib: None,
+            detail_bias: None,
+            air_bias: 3.0,
+            sun_distance: None,
+            max_pages_per_frame: None,
+            caching: true,
+            cutoff_radius_px: 0.0,
+            cutoff_distance: None,
+            sun_lag_diameters: 0.1,
+            freeze_small_sway: true,
+        }
+    }
+}
+
+impl Config {
+    /// The budget in force: the explicit one or the quality level's, and 0 when shadows are off.
+    pub fn effective_budget_mib(&self) -> u32 {
+        match self.quality {
+            Quality::Off => 0,
+            Quality::Low => self.budget_mib.unwrap_or(32),
+            Quality::Medium => self.budget_mib.unwrap_or(64),
+            Quality::High => self.budget_mib.unwrap_or(128),
+            Quality::Ultra => self.budget_mib.unwrap_or(256),
+        }
+    }
+
+    /// The detail bias in force: the explicit one or the quality level's.
+    pub fn effective_detail_bias(&self) -> f32 {
+        self.detail_bias.unwrap_or(match self.quality {
+            Quality::Low => 1.0,
+            Quality::Medium => 0.5,
+            Quality::Off | Quality::High => 0.0,
+            Quality::Ultra => -0.5,
+        })
+    }
+
+    pub(crate) fn has_cutoff(&self) -> bool {
+        self.cutoff_radius_px > 0.0 || self.cutoff_distance.is_some()
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        const COUNT: std::ops::RangeInclusive<f64> = 1.0..=u32::MAX as f64;
+        in_range("filter_radius_texels", self.filter_radius_texels, 0.5..=8.0)?;
+        in_range("budget_mib", self.budget_mib.unwrap_or(1), COUNT)?;
+        in_range("detail_bias", self.effective_detail_bias(), -8.0..=8.0)?;
+        in_range("air_bias", self.air_bias, 0.0..=8.0)?;
+        in_range("max_pages_per_frame", self.max_pages_per_frame.unwrap_or(1), COUNT)?;
+        in_range("cutoff_radius_px", self.cutoff_radius_px, 0.0..=65536.0)?;
+        in_range("sun_lag_diameters", self.sun_lag_diameters, 0.0..=1.0)?;
+        crate::error::positive("sun_distance", self.sun_distance)?;
+        crate::error::positive("cutoff_distance", self.cutoff_distance)
+    }
+}

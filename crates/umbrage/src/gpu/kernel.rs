@@ -1,0 +1,280 @@
+//! Compute pipelines, assembled from WGSL files and the bindings that a dispatch lists.
+
+use std::collections::HashMap;
+use std::num::NonZero;
+
+use wgpu::{BindingResource, BindingType, BufferBindingType};
+
+/// Bytes of the uniform that differs from one dispatch to the next.
+pub const JOB_BYTES: u64 = 16;
+
+/// A compute shader whose entry point has the same name.
+#[derive(Clone, Copy)]
+pub struct Kernel<'a> {
+    name: &'static str,
+    sources: [&'a str; 12],
+    /// Tells apart kernels of one name whose sources differ.
+    variant: u32,
+}
+
+impl<'a> Kernel<'a> {
+    pub fn new<const N: usize>(name: &'static str, sources: [&'a str; N]) -> Self {
+        let mut kernel = Self { name, sources: [""; _], variant: 0 };
+        kernel.sources[..N].copy_from_slice(&sources);
+        kernel
+    }
+
+    pub fn variant(self, variant: u32) -> Self {
+        Self { variant, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Resource<'a> {
+    Uniform(&'a wgpu::Buffer),
+    /// A uniform at a byte offset that may change without a new bind group.
+    Job(&'a wgpu::Buffer, u32),
+    Read(&'a wgpu::Buffer),
+    /// Offset and length in bytes.
+    ReadPart(&'a wgpu::Buffer, u64, u64),
+    Write(&'a wgpu::Buffer),
+    Texture(&'a wgpu::TextureView),
+}
+
+/// A resource, and how the shader names it.
+#[derive(Clone, Copy)]
+pub struct Binding<'a> {
+    name: &'static str,
+    wgsl_type: &'static str,
+    resource: Resource<'a>,
+}
+
+/// What a cached bind group holds at one binding.
+#[derive(PartialEq)]
+enum Held {
+    Buffer(wgpu::Buffer, u64, Option<NonZero<u64>>),
+    Texture(wgpu::TextureView),
+}
+
+impl<'a> Binding<'a> {
+    pub fn new(name: &'static str, wgsl_type: &'static str, resource: Resource<'a>) -> Self {
+        Self { name, wgsl_type, resource }
+    }
+
+    pub fn texture(name: &'static str, view: &'a wgpu::TextureView) -> Self {
+        let mut binding = Self::new(name, "texture_2d<f32>", Resource::Texture(view));
+        if binding.is_multisampled() {
+            binding.wgsl_type = "texture_multisampled_2d<f32>";
+        }
+        binding
+    }
+
+    fn is_multisampled(&self) -> bool {
+        matches!(self.resource, Resource::Texture(view) if view.texture().sample_count() > 1)
+    }
+
+    pub fn declaration(&self, group: u32, binding: u32) -> String {
+        let space = match self.resource {
+            Resource::Uniform(_) | Resource::Job(..) => "<uniform>",
+            Resource::Read(_) | Resource::ReadPart(..) => "<storage, read>",
+            Resource::Write(_) => "<storage, read_write>",
+            Resource::Texture(_) => "",
+        };
+        format!(
+            "@group({group}) @binding({binding}) var{space} {}: {};\n",
+            self.name, self.wgsl_type
+        )
+    }
+
+    pub fn layout_entry(
+        &self,
+        binding: u32,
+        visibility: wgpu::ShaderStages,
+    ) -> wgpu::BindGroupLayoutEntry {
+        let buffer = |ty, has_dynamic_offset| BindingType::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
+        let ty = match self.resource {
+            Resource::Uniform(_) => buffer(BufferBindingType::Uniform, false),
+            Resource::Job(..) => buffer(BufferBindingType::Uniform, true),
+            Resource::Read(_) | Resource::ReadPart(..) => {
+                buffer(BufferBindingType::Storage { read_only: true }, false)
+            }
+            Resource::Write(_) => buffer(BufferBindingType::Storage { read_only: false }, false),
+            Resource::Texture(_) => BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: self.is_multisampled(),
+            },
+        };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    }
+
+    pub fn entry(&self, binding: u32) -> wgpu::BindGroupEntry<'a> {
+        let part = |buffer, offset, bytes| {
+            BindingResource::Buffer(wgpu::BufferBinding {
+                buffer,
+                offset,
+                size: NonZero::new(bytes),
+            })
+        };
+        let resource = match self.resource {
+            Resource::Uniform(buffer) | Resource::Read(buffer) | Resource::Write(buffer) => {
+                buffer.as_entire_binding()
+            }
+            Resource::Job(buffer, _) => part(buffer, 0, JOB_BYTES),
+            Resource::ReadPart(buffer, offset, bytes) => part(buffer, offset, bytes),
+            Resource::Texture(view) => BindingResource::TextureView(view),
+        };
+        wgpu::BindGroupEntry { binding, resource }
+    }
+
+    fn held(&self) -> Held {
+        match self.entry(0).resource {
+            BindingResource::Buffer(part) => {
+                Held::Buffer(part.buffer.clone(), part.offset, part.size)
+            }
+            BindingResource::TextureView(view) => Held::Texture(view.clone()),
+            _ => unreachable!("`entry` makes only buffers and views"),
+        }
+    }
+}
+
+struct Compiled {
+    pipeline: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+    groups: Vec<CachedGroup>,
+}
+
+struct CachedGroup {
+    held: Vec<Held>,
+    group: wgpu::BindGroup,
+    used: bool,
+}
+
+/// Compiles each kernel when it is first needed, and keeps its bind groups.
+pub struct Kernels {
+    device: wgpu::Device,
+    /// Goes in front of every kernel.
+    prelude: String,
+    /// By name, variant and whether a multisampled texture is bound.
+    compiled: HashMap<(&'static str, u32, bool), Compiled>,
+}
+
+impl Kernels {
+    pub fn new(device: &wgpu::Device, prelude: String) -> Self {
+        Self { device: device.clone(), prelude, compiled: HashMap::new() }
+    }
+
+    /// Sets the pipeline and its one bind group. A kernel must list the same bindings every time.
+    pub fn bind(
+        &mut self,
+        pass: &mut wgpu::ComputePass<'_>,
+        kernel: &Kernel,
+        bindings: &[Binding],
+    ) {
+        let key = (kernel.name, kernel.variant, bindings.iter().any(Binding::is_multisampled));
+        let compiled = self
+            .compiled
+            .entry(key)
+            .or_insert_with(|| compile(&self.device, &self.prelude, kernel, bindings));
+        let matches = |cached: &CachedGroup| {
+            cached.held.iter().zip(bindings).all(|(held, b)| *held == b.held())
+        };
+        let found = compiled.groups.iter().position(matches).unwrap_or_else(|| {
+            let entries: Vec<_> =
+                bindings.iter().zip(0..).map(|(b, index)| b.entry(index)).collect();
+            let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some(&format!("umbrage {}", kernel.name)),
+                layout: &compiled.layout,
+                entries: &entries,
+            });
+            let held = bindings.iter().map(Binding::held).collect();
+            compiled.groups.push(CachedGroup { held, group, used: false });
+            compiled.groups.len() - 1
+        });
+        let cached = &mut compiled.groups[found];
+        cached.used = true;
+        let job_offset = bindings.iter().find_map(|binding| match binding.resource {
+            Resource::Job(_, offset_bytes) => Some(offset_bytes),
+            _ => None,
+        });
+        pass.set_pipeline(&compiled.pipeline);
+        pass.set_bind_group(0, &cached.group, job_offset.as_slice());
+    }
+
+    pub fn source(&self, kernel: &Kernel, bindings: &[Binding]) -> String {
+        assemble(&self.prelude, kernel, bindings)
+    }
+
+    /// Drops the bind groups not used since the last call, which may be all that keeps a resource alive.
+    pub fn sweep(&mut self) {
+        for compiled in self.compiled.values_mut() {
+            compiled.groups.retain_mut(|cached| std::mem::take(&mut cached.used));
+        }
+    }
+
+    /// Makes a kernel compile again, because its source changed.
+    pub fn forget(&mut self, name: &str) {
+        self.compiled.retain(|(compiled, ..), _| *compiled != name);
+    }
+}
+
+fn assemble(prelude: &str, kernel: &Kernel, bindings: &[Binding]) -> String {
+    let mut source = prelude.to_owned();
+    source.extend(bindings.iter().zip(0..).map(|(binding, index)| binding.declaration(0, index)));
+    source.extend(kernel.sources);
+    source
+}
+
+fn compile(
+    device: &wgpu::Device,
+    prelude: &str,
+    kernel: &Kernel,
+    bindings: &[Binding],
+) -> Compiled {
+    let label = format!("umbrage {}", kernel.name);
+    let label = Some(label.as_str());
+    let source = assemble(prelude, kernel, bindings);
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label,
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    });
+    let entries: Vec<_> = bindings
+        .iter()
+        .zip(0..)
+        .map(|(binding, index)| binding.layout_entry(index, wgpu::ShaderStages::COMPUTE))
+        .collect();
+    let layout = device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label,
+        bind_group_layouts: &[Some(&layout)],
+        immediate_size: 0,
+    });
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&pipeline_layout),
+        module: &module,
+        entry_point: Some(kernel.name),
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    Compiled { pipeline, layout, groups: vec![] }
+}
+
+/// Parses and validates WGSL without a device, and returns the compiler's message on failure.
+/// Browsers have no synchronous compiler, and report through the device instead.
+pub fn check_wgsl(source: &str) -> Result<(), String> {
+    #[cfg(not(target_arch = "wasm32"))]
+    {
+        use wgpu::naga::{front::wgsl, valid};
+        let module = wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
+        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default())
+            .validate(&module)
+            .map_err(|error| error.emit_to_string(source))?;
+    }
+    Ok(())
+}

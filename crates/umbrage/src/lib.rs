@@ -1,0 +1,56 @@
+//! Real-time shadows for any wgpu renderer: cached virtual shadow maps, with one page pool for every light.
+//!
+//! The host keeps its device, its frame and its materials. It describes meshes, casters and lights, calls
+//! [`Shadows::encode`] once a frame, and calls `umbrage_visibility` in its own shaders.
+//!
+//! ```no_run
+//! use umbrage::{Caster, Config, Depth, Light, Mesh, Shadows, Slots, View};
+//! # fn frame(
+//! #     device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, depth: &wgpu::TextureView,
+//! #     positions: &[[f32; 3]], indices: &[u32], [world_from_local, world_from_view, clip_from_view]: [glam::DMat4; 3],
+//! # ) -> Result<(), umbrage::Error> {
+//! # const MY_SHADER: &str = "";
+//! let mut shadows = Shadows::new(device, Config::default())?;
+//! let slots = Slots { group: 0, first_binding: 8 };
+//! let source = shadows.wgsl(slots) + MY_SHADER;
+//!
+//! let mesh = shadows.add_mesh(Mesh::new(positions, indices))?;
+//! let statue = shadows.add_caster(Caster::new(mesh, world_from_local))?;
+//! let sun = shadows.add_light(Light::directional([-0.5, -0.7, -0.3]))?;
+//!
+//! // In each frame, after the depth prepass:
+//! shadows.set_transform(statue, world_from_local)?;
+//! shadows.encode(encoder, &[View::new(world_from_view, clip_from_view, Depth::Reversed(depth))])?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod config;
+mod error;
+mod gpu;
+mod pages;
+mod plan;
+mod report;
+mod sample;
+mod scene;
+mod shaders;
+mod shadows;
+mod view;
+
+pub use config::{Config, Filter, Quality, Technique};
+pub use error::Error;
+pub use plan::position::MAX_WORLD_DISTANCE;
+pub use report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work};
+pub use sample::{ScreenMask, Slots};
+pub use scene::caster::Caster;
+pub use scene::cutout::Cutout;
+pub use scene::deform::Pose;
+pub use scene::handle::{CasterId, CutoutId, LightId, MeshId};
+pub use scene::hero::{Hero, HeroBox, HeroDecline};
+pub use scene::host_buffer::HostBuffer;
+pub use scene::light::{Light, LightKind};
+pub use scene::lights::{MAX_LIGHTS, MAX_SUNS};
+pub use scene::mesh::{Mesh, Skin};
+pub use scene::meshes::{Proxy, ProxyDecline};
+pub use shadows::Shadows;
+pub use view::{Depth, MAX_VIEWS, View};

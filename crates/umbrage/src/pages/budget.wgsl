@@ -1,0 +1,64 @@
+// Chooses the overflow bias: the finest at which every page fits the pool.
+
+// A finer bias is taken up only once it would leave this share of the pool spare.
+const HYSTERESIS = 0.15;
+// With a limit on pages per frame, a page that waits is read this many levels coarser.
+const STAND_IN_LEVELS = 2u;
+// The most that one frame coarsens, in quarter levels, leaving room for the stand-ins.
+const MAX_STEPS = 4u * (COARSENINGS - STAND_IN_LEVELS - 2u);
+
+fn demand_at(coarsening: u32, turn: u32) -> u32 {
+    return atomicLoad(&tally.totals.demand[4u * coarsening + turn]);
+}
+
+// Counts exactly what every coarser bias would need, by requesting each page's ancestors.
+@compute @workgroup_size(THREADS)
+fn coarsen(invocation: Invocation) {
+    let marked = plan.floor_pages + demand_at(0u, 0u) + demand_at(0u, 1u) + demand_at(0u, 2u) + demand_at(0u, 3u);
+    let has_room = umbrage_tables.step == 0u && marked <= plan.slots && plan.page_limit == NONE;
+    let at = thread_index(invocation) * UMBRAGE_ENTRY_WORDS;
+    if has_room || (atomicLoad(&umbrage_tables.words[at + 3u]) & 1u) == 0u {
+        return;
+    }
+    let words = &umbrage_tables.words;
+    var key = vec3u(atomicLoad(&words[at]), atomicLoad(&words[at + 1u]), atomicLoad(&words[at + 2u]));
+    let top = umbrage_tables.lights[key_light(key)].top;
+    for (var coarsening = 1u; coarsening < COARSENINGS; coarsening++) {
+        key = key_parent(key);
+        // Whoever requested this ancestor first goes on from it.
+        if key_level(key) >= top || !request(key, 1u << coarsening) {
+            break;
+        }
+        atomicAdd(&tally.totals.demand[4u * coarsening + key_turn(key)], 1u);
+    }
+}
+
+fn coarsening_at(step: u32, turn: u32) -> u32 {
+    return (step + turn) / 4u - (marking_step() + turn) / 4u;
+}
+
+@compute @workgroup_size(1)
+fn choose_step() {
+    let previous = umbrage_tables.step;
+    let stand_ins = u32(plan.page_limit != NONE);
+    // A full table has undercounted, and the next frame counts again from coarser pages.
+    var step = marking_step() + select(0u, 8u, atomicLoad(&tally.totals.lost_requests) != 0u);
+    for (; step < marking_step() + MAX_STEPS; step++) {
+        var pages = 0u;
+        for (var turn = 0u; turn < 4u; turn++) {
+            let coarsening = coarsening_at(step, turn);
+            pages += demand_at(coarsening, turn) + stand_ins * demand_at(coarsening + STAND_IN_LEVELS, turn);
+        }
+        let room = f32(plan.slots - plan.floor_pages) * select(1.0, 1.0 - HYSTERESIS, step < previous);
+        if f32(pages) <= room {
+            break;
+        }
+    }
+    for (var turn = 0u; turn < 4u; turn++) {
+        let bits = (1u | (stand_ins << STAND_IN_LEVELS)) << coarsening_at(step, turn);
+        atomicStore(&tally.totals.wanted[turn], bits | FLOOR);
+    }
+    atomicStore(&tally.totals.previous_step, previous);
+    atomicStore(&tally.totals.step, step);
+    umbrage_tables.step = step;
+}

@@ -1,0 +1,164 @@
+// Narrows the scene down to the clusters that reach each drawn page: groups, then their casters, then
+// chunks of a large mesh, then clusters.
+
+// How far a level of detail may stray, in texels.
+const DETAIL_ERROR_TEXELS = 0.25;
+// Of a vertex, as a share of the numbers that went into it.
+const VERTEX_ROUNDING = 0x1p-22f;
+// A mesh with no more clusters than this is not worth a workgroup.
+const FEW_CLUSTERS = 8u;
+
+fn append_for(draw: u32, list: u32, item: vec2u) -> u32 {
+    let place = append(list, item);
+    if place == NONE {
+        atomicOr(&draws[draw].flags, INCOMPLETE);
+    }
+    return place;
+}
+
+@compute @workgroup_size(THREADS)
+fn cull_groups(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= plan.groups {
+        return;
+    }
+    let extent = groups[id.x].extent;
+    if (extent.flags & draws[id.y].draw.kinds) != 0u && extent_reaches(draws[id.y].draw.page, extent) {
+        dispatch_through(VISITS, append_for(id.y, VISITS, id.yx), 1u);
+    }
+}
+
+fn pair_reaches(pair: Pair, box: u32) -> bool {
+    let at = pair.boxes + BOX_WORDS * box;
+    return box_reaches(pair.page_from_local, pair.depth_base == 0u, load_vec3(at), load_vec3(at + 3u) + pair.sway);
+}
+
+fn offer_cluster(pair: Pair, pair_index: u32, cluster: u32) -> u32 {
+    if !pair_reaches(pair, cluster) {
+        return NONE;
+    }
+    if plan.is_counting != 0u {
+        atomicAdd(&tally.totals.triangles, min(RUN, pair.triangles - cluster * RUN));
+    }
+    return append_for(pair.draw, CLUSTERS, vec2u(pair_index, cluster));
+}
+
+// The most that a transform stretches anything, to within its shear.
+fn largest_scale(rows: mat3x4f) -> f32 {
+    let squares = rows[0].xyz * rows[0].xyz + rows[1].xyz * rows[1].xyz + rows[2].xyz * rows[2].xyz;
+    return sqrt(largest(squares));
+}
+
+// Chooses the level of detail from the page's texel, and whether the sway shows.
+fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement) -> Pair {
+    let draw = &draws[draw_index].draw;
+    let nearest = least_divisor(placed.page_from_local, draw.page.is_lamp != 0u, caster.centre, caster.half + caster.sway);
+    let scale = largest_scale(caster.cell_from_local);
+    let texel = draw.page.texel_size * max(nearest, 0.0);
+    let sway = select(0.0, caster.sway, caster.sway * scale / plan.least_sway_texels > texel);
+    let is_deformed = (caster.flags & DEFORMED) != 0u;
+
+    let mesh = load_mesh(caster.mesh);
+    var chosen = 0u;
+    if !is_deformed && sway == 0.0 && caster.cutout == NONE {
+        while chosen + 1u < mesh.levels && load_level(caster.mesh, chosen + 1u).error * scale <= umbrage_frame.tune2.w * texel {
+            chosen++;
+        }
+    }
+    let level = load_level(caster.mesh, chosen);
+    let rounding = VERTEX_ROUNDING * (caster_magnitude(caster) + f32(any(caster.cell != vec3i())));
+    return Pair(
+        placed.page_from_local,
+        placed.depth_base,
+        umbrage_slot_address(select(draw.slot, draw.still_slot, (caster.flags & STILL) != 0u)),
+        caster.mesh + level.indices,
+        caster.positions,
+        level.triangles,
+        select(caster.mesh + level.boxes, caster.positions + 3u * mesh.vertices, is_deformed),
+        member,
+        draw_index,
+        (level.error + caster.proxy_error + caster.sway - sway) * scale + rounding,
+        draw.page.texel_size,
+        sway,
+        caster.bias_texels,
+    );
+}
+
+@compute @workgroup_size(THREADS)
+fn cull_casters(invocation: Invocation) {
+    if workgroup_index(invocation) >= list_length(VISITS) {
+        return;
+    }
+    let visit = list_item(VISITS, workgroup_index(invocation));
+    let member = groups[visit.y].members[invocation.lane];
+    if member == NONE || (casters[member].flags & draws[visit.x].draw.kinds) == 0u {
+        return;
+    }
+    let caster = casters[member];
+    let page = draws[visit.x].draw.page;
+    let counts = &tally.lights[page.light];
+    let is_counting = plan.is_counting != 0u;
+    if is_counting {
+        atomicAdd(&counts.tested, 1u);
+    }
+    if !extent_reaches(page, caster_extent(caster)) {
+        return;
+    }
+    if (caster.flags & CUT_OFF) != 0u {
+        if is_counting {
+            atomicAdd(&counts.cut_off, 1u);
+        }
+        return;
+    }
+    let placed = place_caster(page, caster);
+    if !box_reaches(placed.page_from_local, page.is_lamp != 0u, caster.centre, caster.half + caster.sway) {
+        return;
+    }
+    let pair = make_pair(visit.x, member, caster, placed);
+    let index = atomicAdd(&tally.totals.pairs, 1u);
+    let flags = select(0u, SWAYS, pair.sway > 0.0) | select(0u, INCOMPLETE, index >= arrayLength(&pairs));
+    if flags != 0u {
+        atomicOr(&draws[visit.x].flags, flags);
+    }
+    if (flags & INCOMPLETE) != 0u {
+        return;
+    }
+    pairs[index] = pair;
+    if is_counting {
+        atomicAdd(&counts.admitted, 1u);
+        if caster.source_triangles != 0u {
+            atomicAdd(&tally.totals.proxy_triangles, load_level(caster.mesh, 0u).triangles);
+            atomicAdd(&tally.totals.proxy_source_triangles, caster.source_triangles);
+        }
+    }
+
+    let clusters = divide_up(pair.triangles, RUN);
+    if clusters <= FEW_CLUSTERS {
+        for (var cluster = 0u; cluster < clusters; cluster++) {
+            offer_cluster(pair, index, cluster);
+        }
+        return;
+    }
+    for (var chunk = 0u; chunk * RUN < clusters; chunk++) {
+        // Deformed casters have no boxes for their chunks.
+        if (caster.flags & DEFORMED) != 0u || pair_reaches(pair, clusters + chunk) {
+            dispatch_through(CHUNKS, append_for(visit.x, CHUNKS, vec2u(index, chunk)), 1u);
+        }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn cull_clusters(invocation: Invocation) {
+    // `cull_casters` listed clusters too, but was itself dispatched from the buffer that sizes their dispatch.
+    if thread_index(invocation) == 0u {
+        dispatch_at_least(CLUSTERS, list_length(CLUSTERS));
+    }
+    if workgroup_index(invocation) >= list_length(CHUNKS) {
+        return;
+    }
+    let item = list_item(CHUNKS, workgroup_index(invocation));
+    let pair = pairs[item.x];
+    let cluster = item.y * RUN + invocation.lane;
+    if cluster * RUN < pair.triangles {
+        dispatch_through(CLUSTERS, offer_cluster(pair, item.x, cluster), 1u);
+    }
+}

@@ -1,0 +1,199 @@
+//! The records that the page stages hand to one another.
+
+use glam::{IVec2, IVec3, UVec3, UVec4, Vec3, Vec4};
+
+use crate::gpu::layout::{Atomic, Rows, shared_with_wgsl};
+use crate::plan::clipmap;
+
+shared_with_wgsl! {
+    prefix "", "";
+    constants {
+        DEPTH_MIDDLE: i32 = clipmap::DEPTH_MIDDLE;
+        DEPTH_BLOCK_BITS: i32 = clipmap::DEPTH_BLOCK_BITS as i32;
+        BASIS_BITS: i32 = clipmap::BASIS_BITS as i32;
+
+        /// Bit n of an entry's requests means that it serves receivers if they go n levels coarser.
+        COARSENINGS: u32 = 15;
+        /// The last bit marks a light's coarsest level, which is always kept.
+        FLOOR: u32 = 1 << COARSENINGS;
+        AGES: u32 = 16;
+        PRIORITIES: u32 = 32;
+
+        /// Flags of a slot. Its lowest two are the layers of casters that are out of date on it.
+        EMPTY: u32 = 4;
+        SWAYS: u32 = 8;
+        /// Flag of a draw whose casters did not all fit the lists.
+        INCOMPLETE: u32 = 16;
+        /// The first word of a slot's key while it holds another slot's still casters.
+        BACKUP: u32 = 1;
+
+        /// Parts of `lists`.
+        VISITS: u32 = 0;
+        CHUNKS: u32 = 1;
+        CLUSTERS: u32 = 2;
+        BANDS: u32 = 3;
+        /// Indirect dispatches, after one for each list.
+        CLEAR_DISPATCH: u32 = 4;
+        GROUPS_DISPATCH: u32 = 5;
+        FINISH_DISPATCH: u32 = 6;
+        /// Threads that share a band of a large triangle: one 32-byte sector of a row at a time.
+        BAND_LANES: u32 = 8;
+        /// Texels that one thread clears.
+        CLEAR_TEXELS: u32 = 32;
+    }
+
+    /// What the CPU decided about a frame.
+    struct Plan {
+        sway_parameters: [Vec4; 4],
+        suns: UVec4,
+        list_starts: UVec4,
+        list_sizes: UVec4,
+        sun_count: u32,
+        lamp_words: u32,
+        /// Counts the frames that ran.
+        run: u32,
+        /// Added to every light's version.
+        epoch: u32,
+        sway_version: u32,
+        /// Sway under this many texels is not drawn.
+        least_sway_texels: f32,
+        slots: u32,
+        floor_pages: u32,
+        /// `NONE` without a limit.
+        page_limit: u32,
+        groups: u32,
+        most_changes: u32,
+        is_counting: u32,
+    }
+
+    struct Slot {
+        /// All 0 while it is free.
+        key: UVec3,
+        used_in: u32,
+        /// Where this frame's page table names it.
+        entry: u32,
+        version: u32,
+        sway_version: u32,
+        /// A slot plus one, which holds its still casters if that still names this one.
+        backup: u32,
+        /// Frames that it has been left waiting.
+        waited: u32,
+        _pad_0: u32,
+        _pad_1: u32,
+        _pad_2: u32,
+    }
+
+    /// A page as a projection.
+    struct Page {
+        /// From an offset in world axes to texels, homogeneous for a lamp. A sun's third row is depth
+        /// in texels, and a lamp's is the divisor. Lamps measure from their position, suns from the origin.
+        texels_from_world: Rows,
+        cell: IVec3,
+        light: u32,
+        fraction: Vec3,
+        range: f32,
+        number: IVec2,
+        depth_block: i32,
+        level: i32,
+        /// For a lamp, at unit distance.
+        texel_size: f32,
+        layers: u32,
+        is_lamp: u32,
+        _pad: u32,
+    }
+
+    /// A page that this frame draws.
+    struct Draw {
+        page: Page,
+        slot: u32,
+        /// The slot that takes still casters; `slot` itself when it has no backup.
+        still_slot: u32,
+        /// The layers of casters to draw.
+        kinds: u32,
+        _pad: u32,
+    }
+
+    /// A caster on a page.
+    struct Pair {
+        page_from_local: Rows,
+        depth_base: u32,
+        /// Of the slot that it is drawn into.
+        address: u32,
+        indices: u32,
+        positions: u32,
+        triangles: u32,
+        boxes: u32,
+        caster: u32,
+        draw: u32,
+        /// World distance by which the triangles may stand outside the true surface.
+        error: f32,
+        texel_size: f32,
+        sway: f32,
+        bias_texels: f32,
+    }
+
+    /// Space that must have pages although no pixel lies in it, for one light.
+    struct Volume {
+        /// From the eye.
+        min: Vec3,
+        light: u32,
+        max: Vec3,
+        bias: f32,
+        /// Between rays, on the screen and along them.
+        spacing_px: f32,
+        columns: u32,
+        rays: u32,
+        _pad: u32,
+    }
+
+    struct Totals {
+        /// Pages needed, by coarsening and then by turn.
+        demand: [Atomic; 60],
+        ages: [Atomic; 16],
+        waiting: [Atomic; 32],
+        /// The request bits that count in this frame, by turn.
+        wanted: [Atomic; 4],
+        list_lengths: [Atomic; 4],
+        mask_groups: [Atomic; 8],
+        lost_requests: Atomic,
+        step: Atomic,
+        previous_step: Atomic,
+        missing_pages: Atomic,
+        missing_backups: Atomic,
+        eviction_tickets: Atomic,
+        freed: Atomic,
+        taken: Atomic,
+        draw_tickets: Atomic,
+        draws: Atomic,
+        pairs: Atomic,
+        unfinished: Atomic,
+        backups: Atomic,
+        mask_halvings: Atomic,
+        triangles: Atomic,
+        texels: Atomic,
+        proxy_triangles: Atomic,
+        proxy_source_triangles: Atomic,
+    }
+
+    struct LightCounts {
+        requested: Atomic,
+        drawn: Atomic,
+        cached: Atomic,
+        pending: Atomic,
+        invalidated: Atomic,
+        tested: Atomic,
+        admitted: Atomic,
+        cut_off: Atomic,
+    }
+}
+
+/// Structs that mix atomics with plain records or end in an array, and so have no Rust twin.
+pub const COMPOSITES_WGSL: &str = "\
+struct Tally { totals: Totals, lights: array<LightCounts> }
+struct SlotState { slot: Slot, flags: atomic<u32> }
+struct DrawState { draw: Draw, flags: atomic<u32> }
+struct Dispatch { x: atomic<u32>, y: atomic<u32>, z: u32, _pad: u32 }
+";
+
+/// What the flags add to a slot or a draw.
+pub const STATE_BYTES: usize = 16;

@@ -1,0 +1,98 @@
+//! Sizes the work lists: from the scene at first, and then from what frames turn out to need.
+
+use glam::{UVec2, UVec4};
+
+use super::layout::{BANDS, CHUNKS, CLUSTERS, Pair, Totals, VISITS};
+use crate::gpu::buffer::{self, Storage};
+use crate::scene::Scene;
+
+/// A band's item has 24 bits for its pair.
+const MAX_PAIRS: u64 = 1 << 24;
+
+pub struct Lists {
+    pub items: Storage,
+    pub pairs: Storage,
+    pub sizes: UVec4,
+    /// The most that any frame has asked for.
+    needed: [u64; 4],
+    needed_pairs: u64,
+    max_items: u64,
+    max_pairs: u64,
+    /// A limit on pages per frame, while all at once would not fit lists of any size.
+    pub throttle: Option<u32>,
+}
+
+impl Lists {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let max_bytes = buffer::max_bytes(device);
+        Self {
+            items: Storage::new(device, "lists", "array<vec2u>", 0),
+            pairs: Storage::new(device, "pairs", "array<Pair>", 0),
+            sizes: UVec4::ZERO,
+            needed: [0; 4],
+            needed_pairs: 0,
+            max_items: max_bytes / size_of::<UVec2>() as u64 / 4,
+            max_pairs: (max_bytes / size_of::<Pair>() as u64).min(MAX_PAIRS),
+            throttle: None,
+        }
+    }
+
+    pub fn fit(&mut self, device: &wgpu::Device, scene: &Scene, slots: u32) {
+        let slots = u64::from(slots);
+        let [rows, groups] = [scene.row_count(), scene.group_count()].map(u64::from);
+        // Each thing lies under a few pages, and each page over many things, but never more than all of them.
+        let guess = |things: u64, pages_each: u64, things_each: u64| {
+            (things * slots).min((things * pages_each).min(1 << 20) + slots.min(4096) * things_each)
+        };
+        let mut guesses = [0; 4];
+        guesses[VISITS as usize] = guess(groups, 32, 64);
+        guesses[CHUNKS as usize] = guess(scene.clusters / 8, 8, 64);
+        guesses[CLUSTERS as usize] = guess(scene.clusters, 8, 512);
+        guesses[BANDS as usize] = guess(scene.clusters * 256, 1, 512);
+        for list in 0..4 {
+            let size = guesses[list]
+                .max(self.needed[list] * 3 / 2)
+                .next_power_of_two()
+                .min(self.max_items);
+            self.sizes[list] = self.sizes[list].max(size as u32);
+        }
+        let bytes = u64::from(self.sizes.element_sum()) * size_of::<UVec2>() as u64;
+        if bytes > self.items.bytes() {
+            self.items.replace(device, bytes);
+        }
+        let pairs = guess(rows, 4, 48)
+            .max(self.needed_pairs * 5 / 4)
+            .next_power_of_two()
+            .min(self.max_pairs);
+        if pairs * size_of::<Pair>() as u64 > self.pairs.bytes() {
+            self.pairs.replace(device, pairs * size_of::<Pair>() as u64);
+        }
+    }
+
+    pub fn starts(&self) -> UVec4 {
+        let UVec4 { x, y, z, .. } = self.sizes;
+        UVec4::new(0, x, x + y, x + y + z)
+    }
+
+    pub fn learn(&mut self, totals: &Totals) {
+        let lengths = totals.list_lengths.map(|length| u64::from(length.0));
+        let pairs = u64::from(totals.pairs.0);
+        self.needed = std::array::from_fn(|list| self.needed[list].max(lengths[list]));
+        self.needed_pairs = self.needed_pairs.max(pairs);
+        // Bands that do not fit are drawn by the thread that found them.
+        let never_fits = pairs > self.max_pairs
+            || lengths[..BANDS as usize].iter().any(|length| *length > self.max_items);
+        if never_fits {
+            self.throttle = Some((totals.draws.0 / 4).max(1));
+        } else if totals.unfinished.0 == 0 {
+            self.throttle = self
+                .throttle
+                .and_then(|pages| pages.checked_mul(2))
+                .filter(|pages| *pages < 1 << 16);
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.items.bytes() + self.pairs.bytes()
+    }
+}

@@ -1,0 +1,107 @@
+// Draws clusters. One thread draws a small triangle; a large one is cut into bands of rows, each shared by
+// a few threads.
+
+// The most texels in the box of a small triangle.
+const SMALL_TEXELS = 48;
+const BAND_TEXELS = 512.0;
+
+// Returns 1 if the texel is covered.
+fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> u32 {
+    let centre = vec3f(vec2f(texel) + 0.5, 1.0);
+    let weights = centre * triangle.edges;
+    if any(weights < vec3f()) {
+        return 0u;
+    }
+    let depth = clamp(dot(triangle.depth, centre), triangle.depth_range.x, triangle.depth_range.y);
+    let stored = umbrage_stored_depth(pair.depth_base, depth * triangle.push.x - triangle.push.y);
+    let at = pair.address + u32(texel.y) * umbrage_page_side() + u32(texel.x);
+    if !HAS_CUTOUTS || test.address == NONE || passes(test, weights) {
+        atomicMax(&umbrage_tables.words[at], stored);
+    }
+    return 1u;
+}
+
+fn count_texels(covered: u32) {
+    if plan.is_counting != 0u && covered != 0u {
+        atomicAdd(&tally.totals.texels, covered);
+    }
+}
+
+// A band's item holds a pair under its first row, and a triangle under its number of rows.
+const ROW_SHIFT = 24u;
+const ROWS_SHIFT = 25u;
+
+// Returns the first row that no band took, which is past the last unless the list is full.
+fn list_bands(pair: u32, index: u32, triangle: Triangle) -> i32 {
+    let size = vec2f(triangle.last - triangle.first + 1);
+    let mean_width = min(size.x, triangle.area / size.y) + f32(BAND_LANES);
+    let rows = u32(clamp(BAND_TEXELS / mean_width, 4.0, 32.0));
+    var row = triangle.first.y;
+    for (; row <= triangle.last.y; row += i32(rows)) {
+        let place = append(BANDS, vec2u(pair | (u32(row) << ROW_SHIFT), index | (rows << ROWS_SHIFT)));
+        if place == NONE {
+            break;
+        }
+        dispatch_through(BANDS, place, THREADS / BAND_LANES);
+    }
+    return row;
+}
+
+@compute @workgroup_size(THREADS)
+fn raster_small(invocation: Invocation) {
+    if workgroup_index(invocation) >= list_length(CLUSTERS) {
+        return;
+    }
+    let item = list_item(CLUSTERS, workgroup_index(invocation));
+    let pair = pairs[item.x];
+    let index = item.y * RUN + invocation.lane;
+    if index >= pair.triangles {
+        return;
+    }
+    let triangle = set_up(pair, index);
+    let size = triangle.last - triangle.first + 1;
+    var texel = triangle.first;
+    if size.x * size.y > SMALL_TEXELS {
+        texel.y = list_bands(item.x, index, triangle);
+    }
+    if texel.y > triangle.last.y {
+        return;
+    }
+    let test = alpha_test_of(pair.caster, triangle.corners);
+    var covered = 0u;
+    while texel.y <= triangle.last.y {
+        covered += draw_texel(pair, triangle, test, texel);
+        texel = select(vec2i(texel.x + 1, texel.y), vec2i(triangle.first.x, texel.y + 1), texel.x == triangle.last.x);
+    }
+    count_texels(covered);
+}
+
+@compute @workgroup_size(THREADS)
+fn raster_large(invocation: Invocation) {
+    let band = thread_index(invocation) / BAND_LANES;
+    if band >= list_length(BANDS) {
+        return;
+    }
+    let item = list_item(BANDS, band);
+    let pair = pairs[extractBits(item.x, 0u, ROW_SHIFT)];
+    let triangle = set_up(pair, extractBits(item.y, 0u, ROWS_SHIFT));
+    let test = alpha_test_of(pair.caster, triangle.corners);
+    let first_row = i32(item.x >> ROW_SHIFT);
+    let last_row = min(first_row + i32(item.y >> ROWS_SHIFT) - 1, triangle.last.y);
+    let by_axis = transpose(triangle.edges);
+    let x_per_weight = -1.0 / by_axis[0];
+    let box = vec2f(f32(triangle.first.x), f32(triangle.last.x));
+    var covered = 0u;
+    for (var y = first_row; y <= last_row; y++) {
+        // Where each edge crosses the row. It only narrows the walk, and `draw_texel` decides.
+        let crossings = (by_axis[1] * (f32(y) + 0.5) + by_axis[2]) * x_per_weight - 0.5;
+        let starts = select(box.xxx, crossings - 0.25, by_axis[0] > vec3f());
+        let ends = select(box.yyy, crossings + 0.25, by_axis[0] < vec3f());
+        let start = i32(ceil(clamp(max(starts.x, max(starts.y, starts.z)), box.x, box.y + 1.0)));
+        let end = i32(floor(clamp(min(ends.x, min(ends.y, ends.z)), box.x - 1.0, box.y)));
+        for (var x = start + i32(invocation.lane % BAND_LANES); x <= end; x += i32(BAND_LANES)) {
+            covered += draw_texel(pair, triangle, test, vec2i(x, y));
+        }
+    }
+    count_texels(covered);
+}

@@ -1,0 +1,40 @@
+// Adding keys to the page table.
+
+// Fills a word if it is free, and returns whether it now holds `value`. Threads whose keys begin alike may
+// each fill a part of one entry, but what they end up with is always the key of one of them.
+fn claim(at: u32, value: u32) -> bool {
+    var held = atomicLoad(&umbrage_tables.words[at]);
+    // A weak exchange may fail for no reason.
+    for (var attempt = 0u; held == 0u && attempt < 64u; attempt++) {
+        let result = atomicCompareExchangeWeak(&umbrage_tables.words[at], 0u, value);
+        held = select(result.old_value, value, result.exchanged);
+    }
+    return held == value;
+}
+
+// Returns whether this call was the first to set `bit` for the key.
+fn request(key: vec3u, bit: u32) -> bool {
+    let first = umbrage_first_entry(key);
+    for (var probe = 0u; probe < UMBRAGE_MAX_PROBES; probe++) {
+        let at = ((first + probe) & umbrage_frame.table_mask) * UMBRAGE_ENTRY_WORDS;
+        if claim(at, key.x) && claim(at + 1u, key.y) && claim(at + 2u, key.z) {
+            return (atomicLoad(&umbrage_tables.words[at + 3u]) & bit) == 0u
+                && (atomicOr(&umbrage_tables.words[at + 3u], bit) & bit) == 0u;
+        }
+    }
+    atomicStore(&tally.totals.lost_requests, 1u);
+    return false;
+}
+
+var<private> last_marked: vec3u;
+
+fn mark(receiver: UmbrageReceiver, nudge_texels: vec2f) {
+    let level = umbrage_level_at_step(receiver, marking_step());
+    let key = umbrage_place(receiver, level, nudge_texels).key;
+    if receiver.is_reached && level < receiver.top && any(key != last_marked) {
+        last_marked = key;
+        if request(key, 1u) {
+            atomicAdd(&tally.totals.demand[umbrage_turn(receiver.light, receiver.is_lamp)], 1u);
+        }
+    }
+}

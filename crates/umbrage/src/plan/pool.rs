@@ -1,0 +1,107 @@
+//! How a budget is cut into pages.
+
+use crate::error::Error;
+
+const PAGE_SIZES: [u32; 5] = [128, 64, 32, 16, 8];
+/// A table entry has 16 bits for a slot, and a dispatch has a row for each.
+const MAX_SLOTS: u32 = 32768;
+
+/// The lights that a pool must serve.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Demand {
+    pub suns: u32,
+    pub lamps: u32,
+    pub lamp_faces: u32,
+}
+
+impl Demand {
+    pub fn combined(self, other: Self, with: fn(u32, u32) -> u32) -> Self {
+        Self {
+            suns: with(self.suns, other.suns),
+            lamps: with(self.lamps, other.lamps),
+            lamp_faces: with(self.lamp_faces, other.lamp_faces),
+        }
+    }
+
+    /// Each light's coarsest level: one page per face, and for a sun 2×2 in up to two depth blocks.
+    fn least_slots(self) -> u32 {
+        self.lamp_faces + 8 * self.suns
+    }
+
+    /// With less than this, smaller pages give finer shadows, as they hug the receivers.
+    fn comfortable_slots(self) -> u32 {
+        self.lamp_faces * 3 / 2 + 64 * self.suns
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PoolLayout {
+    pub page_texels: u32,
+    /// Texels around a page that repeat its neighbours, so that no filter crosses a page or a cube face.
+    pub border_texels: u32,
+    pub slots: u32,
+}
+
+impl PoolLayout {
+    fn with_pages_of(page_texels: u32, pool_bytes: u64) -> Self {
+        let mut layout =
+            Self { page_texels, border_texels: if page_texels >= 64 { 4 } else { 2 }, slots: 0 };
+        layout.slots = (pool_bytes / layout.page_bytes()).min(MAX_SLOTS.into()) as u32;
+        layout
+    }
+
+    /// The largest pages of which every light can have enough. Zero bytes means that shadows are off.
+    pub fn choose(pool_bytes: u64, demand: Demand) -> Result<Self, Error> {
+        let layouts = PAGE_SIZES.map(|page_texels| Self::with_pages_of(page_texels, pool_bytes));
+        let comfortable = demand.comfortable_slots().min(MAX_SLOTS);
+        let [.., smallest] = layouts;
+        let layout =
+            layouts.into_iter().find(|layout| layout.slots >= comfortable).unwrap_or(smallest);
+        if pool_bytes > 0 && layout.slots < demand.least_slots() {
+            let needed_bytes = u64::from(demand.least_slots()) * smallest.page_bytes();
+            let (budget_mib, needed_mib) =
+                ((pool_bytes >> 20) as u32, needed_bytes.div_ceil(1 << 20) as u32);
+            return Err(Error::BudgetTooSmall { budget_mib, needed_mib });
+        }
+        Ok(layout)
+    }
+
+    pub fn side_texels(&self) -> u32 {
+        self.page_texels + 2 * self.border_texels
+    }
+
+    pub fn page_bytes(&self) -> u64 {
+        4 * u64::from(self.side_texels()).pow(2)
+    }
+
+    /// Entries of the page table. Under pressure, receivers ask for four times what fits, and the
+    /// coarser alternatives add a third.
+    pub fn table_entries(&self) -> u32 {
+        if self.slots == 0 { 1 } else { (self.slots * 8).next_power_of_two().max(1 << 16) }
+    }
+
+    /// The most that [`Self::table_entries`] can be, whatever lights are added later.
+    pub fn most_table_entries(pool_bytes: u64) -> u32 {
+        let [.., smallest] = PAGE_SIZES;
+        Self::with_pages_of(smallest, pool_bytes).table_entries()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_shrink_until_every_light_has_room_and_never_exceed_the_budget() {
+        let lamps = |count: u32| Demand { suns: 1, lamps: count, lamp_faces: 6 * count };
+        for (mib, count, page_texels) in [(128, 0, 128), (128, 64, 128), (4, 64, 32), (1, 256, 8)] {
+            let layout = PoolLayout::choose(mib << 20, lamps(count)).unwrap();
+            assert_eq!(layout.page_texels, page_texels, "{count} lamps in {mib} MiB");
+            assert!(u64::from(layout.slots) * layout.page_bytes() <= mib << 20);
+        }
+        assert_eq!(
+            PoolLayout::choose(1 << 20, lamps(1024)),
+            Err(Error::BudgetTooSmall { budget_mib: 1, needed_mib: 4 })
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! What a frame did, as read back from the GPU.
+
+use serde::Serialize;
+
+/// What to measure. Nothing is counted until it is asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Reporting {
+    /// No reports.
+    #[default]
+    Off,
+    /// Counts, memory and CPU times.
+    Counts,
+    /// GPU times too, which needs `Features::TIMESTAMP_QUERY` and records one pass per stage.
+    Timed {
+        /// The value of `Queue::get_timestamp_period`.
+        timestamp_period_ns: f32,
+    },
+}
+
+/// One frame's work.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The frame described, as [`Shadows::frame`](crate::Shadows::frame) counts them.
+    pub frame: u64,
+    /// Whether it recorded any pass.
+    pub ran: bool,
+    /// Resolution and pool size.
+    pub sizing: Sizing,
+    /// Pages of all lights.
+    pub pages: PageCounts,
+    /// Raster work.
+    pub work: Work,
+    /// A row for each casting light.
+    pub lights: Vec<LightReport>,
+    /// Time per stage, in the order that they ran.
+    pub stages: Vec<StageTime>,
+    /// GPU memory that the library holds. Screen masks belong to the host and tell their own size.
+    pub memory: Memory,
+}
+
+/// Resolution and pool size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sizing {
+    /// The detail bias asked for, plus `overflow_bias`.
+    pub effective_bias: f32,
+    /// Levels given up because the pages did not fit. Each quarter is one more level on a quarter of
+    /// the lamps; suns follow the whole part.
+    pub overflow_bias: f32,
+    /// Side of a page: 128, or less where the budget is small for the number of lights.
+    pub page_texels: u32,
+    /// Pages that the pool holds.
+    pub slots: u32,
+    /// Slots that keep the still casters under something that moves.
+    pub backup_slots: u32,
+    /// All depth storage.
+    pub depth_mib: f64,
+    /// Times that a screen mask's lamp resolution was halved for lack of room.
+    pub mask_halvings: u32,
+}
+
+/// What became of the pages that receivers asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PageCounts {
+    /// Asked for, at the effective bias.
+    pub requested: u32,
+    /// Drawn in this frame.
+    pub drawn: u32,
+    /// Served from the depth that they held.
+    pub cached: u32,
+    /// Left for a later frame.
+    pub pending: u32,
+    /// Given no slot, and read from a coarser level.
+    pub starved: u32,
+}
+
+/// Raster work, which no GPU flatters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Work {
+    /// Triangles set up, once for each page that their cluster reaches.
+    pub triangles: u64,
+    /// Texels that triangles covered, before the depth and alpha tests.
+    pub texels: u64,
+    /// Triangles of the proxies admitted to pages.
+    pub proxy_triangles: u64,
+    /// Triangles that their source meshes would have brought to the same pages.
+    pub proxy_source_triangles: u64,
+}
+
+/// One light's share of a frame. A caster counts once for each page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LightReport {
+    /// The light's [`index`](crate::LightId::index).
+    pub light: u32,
+    /// Its pages.
+    pub pages: PageCounts,
+    /// Requested pages whose cached depth was out of date.
+    pub pages_invalidated: u32,
+    /// Casters in groups that reach a drawn page.
+    pub casters_tested: u32,
+    /// Casters drawn.
+    pub casters_admitted: u32,
+    /// Casters that a cutoff dropped.
+    pub casters_cut_off: u32,
+}
+
+/// Time spent in one stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StageTime {
+    /// Such as `mark` or `raster`.
+    pub name: &'static str,
+    /// Time inside `encode`; wgpu does more in `finish` and `submit`. Zero on the web.
+    pub cpu_ms: f64,
+    /// Present with [`Reporting::Timed`], for stages that record a pass.
+    pub gpu_ms: Option<f64>,
+}
+
+/// GPU memory in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Memory {
+    /// The page pool, which is what the budget caps.
+    pub depth_bytes: u64,
+    /// Page table, slot records, lights and uniforms.
+    pub table_bytes: u64,
+    /// Meshes, cutouts and casters.
+    pub scene_bytes: u64,
+    /// Culling, raster and light lists.
+    pub list_bytes: u64,
+    /// Upload and readback buffers.
+    pub transfer_bytes: u64,
+}

@@ -1,0 +1,52 @@
+// Turns depth comparisons into a visibility. Every texel under the filter is compared once, with the
+// receiver's plane at that texel, and the taps then read the resulting bits.
+
+const UMBRAGE_WINDOW = 5u;
+
+// Depth over a page.
+struct UmbragePlane {
+    texel: vec2f,
+    depth: f32,
+    slope: vec2f,
+}
+
+// `offset` is from the centre of the window's first texel.
+fn umbrage_bilinear(lit_bits: u32, offset: vec2f) -> f32 {
+    let corner = min(vec2u(offset), vec2u(UMBRAGE_WINDOW - 2u));
+    let share = offset - vec2f(corner);
+    let bits = lit_bits >> (corner.y * UMBRAGE_WINDOW + corner.x);
+    let lit = vec4f((vec4u(bits) >> vec4u(0u, 1u, UMBRAGE_WINDOW, UMBRAGE_WINDOW + 1u)) & vec4u(1u));
+    let rows = mix(lit.xz, lit.yw, share.x);
+    return mix(rows.x, rows.y, share.y);
+}
+
+fn umbrage_filter(found: UmbrageFound, plane: UmbragePlane, centre: vec2f) -> f32 {
+    let radius = umbrage_frame.radius_texels;
+    let side = umbrage_page_side();
+    let size = 2u + u32(ceil(2.0 * radius));
+    let first = min(vec2u(centre - 0.5 - radius), vec2u(side - size));
+    let first_rise = dot(plane.slope, vec2f(first) + 0.5 - plane.texel);
+    let first_address = found.address + first.y * side + first.x;
+    var lit_bits = 0u;
+    for (var y = 0u; y < size; y++) {
+        for (var x = 0u; x < size; x++) {
+            var rise = first_rise + dot(plane.slope, vec2f(f32(x), f32(y)));
+            rise = max(rise, rise * umbrage_frame.tune.w);
+            let own = umbrage_stored_depth(found.depth_base, plane.depth + rise);
+            lit_bits |= u32(umbrage_tables.words[first_address + y * side + x] <= own) << (y * UMBRAGE_WINDOW + x);
+        }
+    }
+    if lit_bits == 0u || countOneBits(lit_bits) == size * size {
+        return f32(lit_bits != 0u);
+    }
+    let offset = clamp(centre - 0.5 - vec2f(first), vec2f(radius), vec2f(f32(size - 1u) - radius));
+    if radius == 0.0 {
+        return step(0.5, umbrage_bilinear(lit_bits, offset));
+    }
+    var sum = 0.0;
+    for (var pair = 0u; pair < UMBRAGE_TAPS / 2u; pair++) {
+        let taps = offset.xyxy + radius * umbrage_frame.taps[pair];
+        sum += umbrage_bilinear(lit_bits, taps.xy) + umbrage_bilinear(lit_bits, taps.zw);
+    }
+    return sum / f32(UMBRAGE_TAPS);
+}

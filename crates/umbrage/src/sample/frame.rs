@@ -1,0 +1,91 @@
+//! Fills the uniform that every lookup reads.
+
+use glam::{DVec3, UVec4, Vec3};
+
+use super::layout::{self, Frame, MAX_RADIUS_TEXELS};
+use super::taps;
+use crate::config::{Config, Filter};
+use crate::plan::camera::Camera;
+use crate::plan::pool::PoolLayout;
+use crate::plan::position;
+use crate::scene::hero::HeroBox;
+use crate::view::{Depth, View};
+
+/// Where the first sample lies in a pixel, in the standard patterns that WebGPU prescribes.
+fn first_sample(samples: u32) -> [f32; 2] {
+    match samples {
+        2 => [0.75, 0.75],
+        4 => [0.375, 0.125],
+        8 => [0.5625, 0.3125],
+        16 => [0.5625, 0.5625],
+        _ => [0.5, 0.5],
+    }
+}
+
+fn distance(limit: Option<f64>) -> f32 {
+    limit.unwrap_or(f64::MAX).min(1e30) as f32
+}
+
+fn tune(name: &str, default: [f32; 4]) -> glam::Vec4 {
+    std::env::var(name).map_or(default.into(), |v| {
+        glam::Vec4::from_slice(&v.split(',').map(|x| x.parse().unwrap()).collect::<Vec<f32>>())
+    })
+}
+
+impl Frame {
+    pub fn new(config: &Config, layout: PoolLayout, pool_address: u32, light_count: u32) -> Self {
+        let radius_texels = match config.filter.unwrap_or_default() {
+            Filter::Hard => 0.0,
+            Filter::Poisson => config.filter_radius_texels,
+        };
+        let widening = (radius_texels / MAX_RADIUS_TEXELS).log2().ceil().max(0.0);
+        Self {
+            taps: taps::disc(),
+            light_count,
+            page_texels: layout.page_texels,
+            border_texels: layout.border_texels,
+            table_mask: layout.table_entries() - 1,
+            pool: pool_address,
+            radius_texels: (radius_texels / widening.exp2()).min(layout.border_texels as f32 - 1.0),
+            // Levels round down, so a half makes that the nearest.
+            level_bias: config.effective_detail_bias()
+                + widening
+                + tune("T3", [0.5, 0.0, 0.0, 0.0]).x,
+            air_bias: config.air_bias,
+            sun_distance: distance(config.sun_distance),
+            cutoff_radius_px: config.cutoff_radius_px,
+            cutoff_distance: distance(config.cutoff_distance),
+            tune: tune("T1", [0.0, 0.0, 0.5, 1.0]),
+            tune2: tune("T2", [2.0, 2.0, 0.5, 0.25]),
+            ..Default::default()
+        }
+    }
+
+    pub fn add_view(&mut self, view: &View, camera: &Camera, hero: Option<HeroBox>) {
+        let (eye_cell, eye_fraction) = position::split(camera.eye);
+        let (nearness_per_depth, nearness_at_zero) = match view.depth {
+            Depth::Forward(_) => (-1.0, 1.0),
+            Depth::Reversed(_) => (1.0, 0.0),
+        };
+        let samples = view.texture().sample_count();
+        let [sample_x, sample_y] = first_sample(samples);
+        let from_eye = |point: [f64; 3]| (DVec3::from(point) - camera.eye).as_vec3();
+        self.hero_bias = hero.map_or(0.0, |hero| hero.level_bias as f32);
+        self.views[self.view_count as usize] = layout::Camera {
+            from_eye_from_pixel: camera.from_eye_from_pixel.as_mat4(),
+            footprint: camera.footprint.as_vec4(),
+            viewport: UVec4::from(view.viewport),
+            eye_cell,
+            nearness_per_depth,
+            eye_fraction,
+            nearness_at_zero,
+            host_eye: -from_eye(view.origin),
+            samples,
+            hero_min: hero.map_or(Vec3::ZERO, |hero| from_eye(hero.min)),
+            sample_x,
+            hero_max: hero.map_or(Vec3::ZERO, |hero| from_eye(hero.max)),
+            sample_y,
+        };
+        self.view_count += 1;
+    }
+}

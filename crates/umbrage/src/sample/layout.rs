@@ -1,0 +1,127 @@
+//! What the lookup reads. Hosts' shaders see these names, so all are prefixed.
+
+use glam::{IVec2, IVec3, Mat4, UVec4, Vec2, Vec3, Vec4};
+
+use crate::gpu::layout::shared_with_wgsl;
+use crate::plan::clipmap;
+use crate::scene::lights;
+
+shared_with_wgsl! {
+    prefix "Umbrage", "UMBRAGE_";
+    constants {
+        UNIT_LEVEL: i32 = clipmap::UNIT_LEVEL;
+        MAX_LEVELS: u32 = clipmap::MAX_LEVELS as u32;
+        DEPTH_STEPS: i32 = clipmap::DEPTH_STEPS_PER_TEXEL;
+        MAX_SUNS: u32 = lights::MAX_SUNS as u32;
+
+        /// Kinds of light; 0 casts nothing.
+        SUN: u32 = 1;
+        ONE_FACE: u32 = 2;
+        CUBE: u32 = 3;
+
+        /// Words of a page table entry: three of key, then 16 bits of requests under the slot plus one.
+        ENTRY_WORDS: u32 = 4;
+        MAX_PROBES: u32 = 32;
+        TAPS: u32 = 16;
+        /// A filter this wide reads 5×5 texels, whose comparisons fit one word.
+        MAX_RADIUS_TEXELS: f32 = 1.5;
+    }
+
+    /// A camera. Positions are relative to its eye.
+    struct Camera {
+        /// From (pixel of the viewport, nearness, 1), homogeneous.
+        from_eye_from_pixel: Mat4,
+        footprint: Vec4,
+        viewport: UVec4,
+        eye_cell: IVec3,
+        /// Nearness is `depth * nearness_per_depth + nearness_at_zero`.
+        nearness_per_depth: f32,
+        eye_fraction: Vec3,
+        nearness_at_zero: f32,
+        /// The eye, in the coordinates that the host passes.
+        host_eye: Vec3,
+        samples: u32,
+        hero_min: Vec3,
+        /// Where the first sample lies in its pixel, on both axes.
+        sample_x: f32,
+        hero_max: Vec3,
+        sample_y: f32,
+    }
+
+    struct Frame {
+        views: [Camera; 8],
+        /// Pairs of offsets within the unit disc.
+        taps: [Vec4; 8],
+        view_count: u32,
+        /// One past the highest light number, and 0 when shadows are off.
+        light_count: u32,
+        page_texels: u32,
+        border_texels: u32,
+        table_mask: u32,
+        /// Where the pool starts in `words`.
+        pool: u32,
+        /// 0 for the hard filter.
+        radius_texels: f32,
+        level_bias: f32,
+        air_bias: f32,
+        hero_bias: f32,
+        sun_distance: f32,
+        cutoff_radius_px: f32,
+        cutoff_distance: f32,
+        _pad_0: u32,
+        _pad_1: u32,
+        _pad_2: u32,
+        tune: Vec4,
+        tune2: Vec4,
+    }
+
+    /// A light. Its axes are the rows of `light_from_world`.
+    struct Source {
+        axis_x: Vec3,
+        kind: u32,
+        axis_y: Vec3,
+        range: f32,
+        axis_z: Vec3,
+        cos_half_angle: f32,
+        cell: IVec3,
+        zoom: f32,
+        fraction: Vec3,
+        layers: u32,
+        finest: i32,
+        top: i32,
+        /// Which of the suns it is.
+        sun: u32,
+        version: u32,
+    }
+
+    /// Where one view's eye lies on one level of one sun.
+    struct EyeOnLevel {
+        page: IVec2,
+        offset_texels: Vec2,
+        depth_block: i32,
+        stored_depth: u32,
+    }
+}
+
+/// The fields of the one storage buffer, ahead of its words: the page table, then the pool.
+pub struct TablesHeader;
+
+impl TablesHeader {
+    const EYES: usize = crate::view::MAX_VIEWS * lights::MAX_SUNS * clipmap::MAX_LEVELS;
+    pub const LIGHTS_OFFSET: u64 = 16;
+    pub const EYES_OFFSET: u64 =
+        Self::LIGHTS_OFFSET + (lights::MAX_LIGHTS * size_of::<Source>()) as u64;
+    /// Padded so that pages start on a cache line.
+    pub const BYTES: u64 =
+        (Self::EYES_OFFSET + (Self::EYES * size_of::<EyeOnLevel>()) as u64).next_multiple_of(256);
+
+    /// `step` is the overflow bias in quarter levels, which only the GPU writes.
+    pub fn declaration(name: &str, word: &str) -> String {
+        let (lights, eyes, eye_bytes) =
+            (lights::MAX_LIGHTS, Self::EYES, Self::BYTES - Self::EYES_OFFSET);
+        format!(
+            "struct {name} {{ step: u32, lights: array<UmbrageSource, {lights}>, \
+             @size({eye_bytes}) eyes: array<UmbrageEyeOnLevel, {eyes}>, words: array<{word}> }}\n"
+        )
+    }
+}

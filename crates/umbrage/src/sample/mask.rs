@@ -1,0 +1,145 @@
+//! Every light's visibility at every pixel of a view.
+
+use glam::UVec4;
+use wgpu::ShaderStages;
+
+use super::Slots;
+use crate::error::{Error, in_range, usable};
+use crate::gpu::buffer::{self, Storage};
+use crate::gpu::layout::shared_with_wgsl;
+
+shared_with_wgsl! {
+    prefix "Umbrage", "UMBRAGE_";
+    constants {
+        /// Side of the squares of the screen for which lamps are listed.
+        TILE_PIXELS: u32 = 16;
+    }
+
+    /// Starts a mask. The suns' bytes follow, a word for each pixel; then the tiles; then the lamps' bytes,
+    /// in groups of four lamps for one tile.
+    struct MaskHeader {
+        viewport: UVec4,
+        /// Light numbers plus one.
+        suns: UVec4,
+        lamp_words: u32,
+        tiles_across: u32,
+        tiles: u32,
+        values: u32,
+        /// Of the lamps' resolution, when their groups did not fit.
+        halvings: u32,
+        _pad_0: u32,
+        _pad_1: u32,
+        _pad_2: u32,
+    }
+}
+
+const NAME: &str = "umbrage_screen_mask";
+const TYPE: &str = "UmbrageMask";
+pub const MASK_TYPE_WGSL: &str =
+    "struct UmbrageMask { header: UmbrageMaskHeader, words: array<u32> }\n";
+
+/// The lights that a mask must hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MaskLoad {
+    pub has_suns: bool,
+    pub lamps: u32,
+    pub lamp_words: u32,
+    /// Groups of four lamps in the mean tile, as last measured.
+    pub groups_per_tile: Option<f32>,
+}
+
+pub fn tiles_of(size: [u32; 2]) -> [u32; 2] {
+    size.map(|side| side.div_ceil(TILE_PIXELS))
+}
+
+impl MaskLoad {
+    /// Until it has been measured, enough for 32 lamps at every pixel.
+    const GUESSED_GROUPS: f32 = 8.0;
+
+    /// The bytes that always suffice at the lowest resolution, and those that should at the full one.
+    fn bytes(&self, size: [u32; 2]) -> [u64; 2] {
+        let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
+        let (tiles, most_groups) = (area(tiles_of(size)), self.lamps.div_ceil(4));
+        let fixed =
+            u64::from(self.has_suns) * area(size) + tiles * u64::from(1 + 2 * self.lamp_words);
+        let groups = self
+            .groups_per_tile
+            .map_or(Self::GUESSED_GROUPS, |measured| measured * 1.25)
+            .min(most_groups as f32);
+        let least = tiles * u64::from(most_groups);
+        let wanted = (tiles as f32 * groups).ceil() as u64 * u64::from(TILE_PIXELS.pow(2));
+        [least, wanted.max(least)]
+            .map(|values| size_of::<MaskHeader>() as u64 + 4 * (fixed + values))
+    }
+}
+
+/// A buffer into which `encode` resolves every light's visibility at every pixel of one view.
+///
+/// Make one with [`Shadows::create_mask`](crate::Shadows::create_mask), and pass it to
+/// [`Shadows::fit_mask`](crate::Shadows::fit_mask) in each frame. It holds a byte for each light that
+/// reaches a pixel's 16×16 tile. With multisampling, it describes each pixel's first sample.
+#[derive(Debug)]
+pub struct ScreenMask {
+    pub(crate) storage: Storage,
+}
+
+impl ScreenMask {
+    pub(crate) fn new(device: &wgpu::Device) -> Self {
+        Self { storage: Storage::new(device, NAME, TYPE, 0) }
+    }
+
+    pub(crate) fn fit(
+        &mut self,
+        device: &wgpu::Device,
+        size: [u32; 2],
+        load: MaskLoad,
+    ) -> Result<bool, Error> {
+        size.into_iter().try_for_each(|side| in_range("a mask's side", side, 1.0..=65536.0))?;
+        let ([least, wanted], limit) = (load.bytes(size), buffer::max_bytes(device));
+        if least > limit {
+            return Err(buffer::too_large("the screen mask", limit));
+        }
+        let fits = self.bytes() >= wanted.min(limit);
+        if !fits {
+            let spare = if load.groups_per_tile.is_some() { (wanted - least) / 4 } else { 0 };
+            self.storage.replace(device, (wanted + spare).min(limit));
+        }
+        Ok(!fits)
+    }
+
+    pub(crate) fn check(&self, size: [u32; 2], load: MaskLoad) -> Result<(), Error> {
+        let [least, _] = load.bytes(size);
+        usable(
+            self.bytes() >= least,
+            "the screen mask",
+            "it is too small for the viewport and lights; call `fit_mask`",
+        )
+    }
+
+    /// Declares `umbrage_mask`, `umbrage_mask_lamps` and `umbrage_mask_lamp_words`, and one binding.
+    pub fn wgsl(slots: Slots) -> String {
+        let Slots { group, first_binding } = slots;
+        let binding = format!(
+            "@group({group}) @binding({first_binding}) var<storage, read> {NAME}: {TYPE};\n"
+        );
+        [&declarations(), MASK_TYPE_WGSL, &binding, include_str!("mask.wgsl")].concat()
+    }
+
+    /// The entry for the host's bind group layout.
+    pub fn layout_entry(slots: Slots, visibility: ShaderStages) -> wgpu::BindGroupLayoutEntry {
+        let ty = wgpu::BufferBindingType::Storage { read_only: true };
+        let ty =
+            wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        wgpu::BindGroupLayoutEntry { binding: slots.first_binding, visibility, ty, count: None }
+    }
+
+    /// The entry for the host's bind group, which holds until `fit_mask` returns true.
+    pub fn bind_entry(&self, slots: Slots) -> wgpu::BindGroupEntry<'_> {
+        self.storage.read().entry(slots.first_binding)
+    }
+
+    /// Its size on the GPU.
+    pub fn bytes(&self) -> u64 {
+        self.storage.bytes()
+    }
+}

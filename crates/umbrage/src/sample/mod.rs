@@ -1,0 +1,36 @@
+//! What hosts' shaders call: the lookup, its filters and the screen mask.
+
+mod frame;
+pub mod layout;
+pub mod mask;
+mod taps;
+
+pub use mask::ScreenMask;
+
+pub const PLACE_WGSL: &str = include_str!("place.wgsl");
+pub const POOL_WGSL: &str = include_str!("pool.wgsl");
+pub const TABLE_WGSL: &str = include_str!("table.wgsl");
+pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
+pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
+/// Every function of the lookup.
+pub const LOOKUP_WGSL: &str = concat!(
+    include_str!("place.wgsl"),
+    include_str!("pool.wgsl"),
+    include_str!("table.wgsl"),
+    include_str!("filter.wgsl"),
+    include_str!("lookup.wgsl"),
+);
+
+/// Where bindings go in the host's own bind groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slots {
+    /// The bind group.
+    pub group: u32,
+    /// The first binding. Leave [`Slots::BINDINGS`] for the lookup, and one for a screen mask.
+    pub first_binding: u32,
+}
+
+impl Slots {
+    /// The most bindings that the lookup takes.
+    pub const BINDINGS: u32 = 5;
+}

@@ -1,0 +1,29 @@
+// Reading a view's depth buffer. Pixels count from the viewport's corner.
+
+// 0 is sky.
+fn nearness_at(pixel: vec2i, sample: u32) -> f32 {
+    let camera = &umbrage_frame.views[job.view];
+    let inside = vec2u(pixel) < camera.viewport.zw;
+    let texel = camera.viewport.xy + min(vec2u(pixel), camera.viewport.zw - 1u);
+    let depth = textureLoad(depth_texture, texel, i32(sample)).x;
+    return select(0.0, depth * camera.nearness_per_depth + camera.nearness_at_zero, all(inside));
+}
+
+fn homogeneous_at(pixel: vec2i, nearness: f32) -> vec4f {
+    let camera = &umbrage_frame.views[job.view];
+    return camera.from_eye_from_pixel * vec4f(vec2f(pixel) + vec2f(camera.sample_x, camera.sample_y), nearness, 1.0);
+}
+
+fn from_eye_at(pixel: vec2i, nearness: f32) -> vec3f {
+    let point = homogeneous_at(pixel, nearness);
+    return point.xyz / point.w;
+}
+
+fn tiles_across() -> u32 {
+    return divide_up(umbrage_frame.views[job.view].viewport.z, UMBRAGE_TILE_PIXELS);
+}
+
+// Where a tile's entry starts in `bins`: its first group of values in a mask, then a bit for each light.
+fn bin_address(tile: vec2u) -> u32 {
+    return job.data + (tile.y * tiles_across() + tile.x) * (1u + plan.lamp_words);
+}

@@ -1,0 +1,165 @@
+//! A mesh placed in the world, and the row that tells the GPU about it.
+
+use glam::{DAffine3, DMat4, DVec4, Mat4};
+
+use super::cutout::CutoutEntry;
+use super::deform::{Deformed, Source};
+use super::handle::{Arena, CutoutId, MeshId};
+use super::instances::Population;
+use super::layout::{CasterRow, DEFORMED, MOVING, STILL};
+use super::meshes::{MeshEntry, Proxy, ProxyDecline};
+use crate::error::{Error, in_range, usable};
+use crate::gpu::Serial;
+use crate::gpu::jobs::NONE;
+use crate::plan::bounds::Bounds;
+use crate::plan::position;
+
+/// Something that casts. The host need not draw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Caster {
+    /// Its triangles.
+    pub mesh: MeshId,
+    /// An affine transform, by columns. It may mirror, shear or flatten.
+    pub world_from_local: [[f64; 4]; 4],
+    /// Default: none.
+    pub cutout: Option<CutoutId>,
+    /// Default: true.
+    pub casts: bool,
+    /// It casts for the lights whose `layers` share a bit with these. Default: all.
+    pub layers: u32,
+    /// Texels by which its surface is pushed back, beyond the automatic bias; -64 to 64, default 0.
+    pub bias_texels: f32,
+    /// The farthest that the sway shader moves a vertex, in mesh units. Default: 0, which skips the shader.
+    pub sway: f32,
+    /// Handed to the sway shader. Default: 0.
+    pub sway_phase: f32,
+}
+
+impl Caster {
+    /// An opaque, rigid caster.
+    pub fn new(mesh: MeshId, world_from_local: impl Into<mint::ColumnMatrix4<f64>>) -> Self {
+        Self {
+            mesh,
+            world_from_local: world_from_local.into().into(),
+            cutout: None,
+            casts: true,
+            layers: u32::MAX,
+            bias_texels: 0.0,
+            sway: 0.0,
+            sway_phase: 0.0,
+        }
+    }
+
+    fn affine(&self) -> DAffine3 {
+        DAffine3::from_mat4(DMat4::from_cols_array_2d(&self.world_from_local))
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let matrix = DMat4::from_cols_array_2d(&self.world_from_local);
+        if !matrix.as_mat4().is_finite() || !self.sway_phase.is_finite() {
+            return Err(Error::NotFinite { what: "the caster's transform or sway phase" });
+        }
+        usable(
+            matrix.row(3).abs_diff_eq(DVec4::W, 1e-5),
+            "the caster's transform",
+            "its last row is not 0, 0, 0, 1",
+        )?;
+        in_range("the caster's bias_texels", self.bias_texels, -64.0..=64.0)?;
+        in_range("the caster's sway", self.sway, 0.0..=position::MAX_WORLD_DISTANCE)?;
+        position::check("the caster's position", matrix.w_axis.truncate())
+    }
+
+    /// Checks that what it places stays within the world.
+    pub(super) fn validate_reach(&self, local: Bounds) -> Result<(), Error> {
+        position::check("the caster's farthest point", local.transformed(&self.affine()).farthest())
+    }
+}
+
+pub struct CasterEntry {
+    pub caster: Caster,
+    pub row: u32,
+    pub version: u32,
+    pub added_in: Serial,
+    /// When it last moved, while it is in the moving layer.
+    pub moved_in: Option<Serial>,
+    pub deformed: Option<Box<Deformed>>,
+    pub population: Option<Box<Population>>,
+    /// As last sent.
+    pub world_bounds: Bounds,
+    pub clusters: u64,
+}
+
+impl CasterEntry {
+    pub fn proxy(&self, meshes: &Arena<MeshId, MeshEntry>) -> Option<Result<Proxy, ProxyDecline>> {
+        let proxy = meshes[self.caster.mesh].proxy?;
+        let lacks_uvs = self.caster.cutout.is_some() && meshes[proxy.mesh].shape.header.uvs == 0;
+        Some(match self.deformed.as_ref().map(|deformed| &deformed.source) {
+            Some(Source::Host(_)) => Err(ProxyDecline::HostVertices),
+            Some(Source::Pose { joints, .. }) if joints.is_empty() => Err(ProxyDecline::Morphed),
+            Some(Source::Pose { .. }) => Err(ProxyDecline::Skinned),
+            None if lacks_uvs => Err(ProxyDecline::NoUvs),
+            None => Ok(proxy),
+        })
+    }
+
+    /// The mesh that it casts with.
+    pub fn drawn<'a>(
+        &self,
+        meshes: &'a Arena<MeshId, MeshEntry>,
+    ) -> (&'a MeshEntry, Option<Proxy>) {
+        let proxy = self.proxy(meshes).and_then(Result::ok);
+        (&meshes[proxy.map_or(self.caster.mesh, |proxy| proxy.mesh)], proxy)
+    }
+
+    pub fn mesh_bounds(&self, mesh: &MeshEntry) -> Bounds {
+        self.deformed.as_ref().map_or(mesh.shape.bounds, |deformed| deformed.bounds)
+    }
+
+    pub fn bounds_in_world(&self, mesh: &MeshEntry) -> Bounds {
+        let local =
+            self.population.as_ref().map_or(self.mesh_bounds(mesh), |population| population.bounds);
+        local.padded(glam::DVec3::splat(self.caster.sway.into())).transformed(&self.caster.affine())
+    }
+
+    pub fn to_row(
+        &self,
+        meshes: &Arena<MeshId, MeshEntry>,
+        cutouts: &Arena<CutoutId, CutoutEntry>,
+    ) -> CasterRow {
+        let caster = &self.caster;
+        let (mesh, proxy) = self.drawn(meshes);
+        if !caster.casts || mesh.shape.triangles == 0 {
+            return CasterRow::default();
+        }
+        let cutout = caster.cutout.map(|id| &cutouts[id]);
+        let world_from_local = caster.affine();
+        let (cell, fraction) = position::split(world_from_local.translation);
+        let [centre, half] = self.mesh_bounds(mesh).rounded_outwards();
+        let layer = if self.moved_in.is_some() || caster.sway > 0.0 { MOVING } else { STILL };
+        CasterRow {
+            cell_from_local: Mat4::from_mat3_translation(
+                world_from_local.matrix3.as_mat3(),
+                fraction,
+            )
+            .into(),
+            cell,
+            mesh: mesh.words.start,
+            centre,
+            version: self.version.max(mesh.version).max(cutout.map_or(0, |cutout| cutout.version)),
+            half,
+            sway: caster.sway,
+            flags: layer | if self.deformed.is_some() { DEFORMED } else { 0 },
+            layers: caster.layers,
+            cutout: cutout.map_or(NONE, |cutout| cutout.words.start),
+            positions: (self.deformed.as_ref())
+                .map_or(mesh.words.start + mesh.shape.header.positions, |deformed| {
+                    deformed.words.start
+                }),
+            bias_texels: caster.bias_texels,
+            proxy_error: proxy.map_or(0.0, |proxy| proxy.error),
+            source_triangles: proxy.map_or(0, |_| meshes[caster.mesh].shape.triangles),
+            sway_phase: caster.sway_phase,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What a host says about a light.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::DVec3;
+
+use crate::error::{Error, in_range, positive};
+use crate::plan::lamp::Lamp;
+use crate::plan::position;
+
+/// Where a light is and which way it shines. Directions are the way that light travels, of any length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are those of the constructors of `Light`")]
+pub enum LightKind {
+    Directional { direction: [f64; 3] },
+    Point { position: [f64; 3] },
+    Spot { position: [f64; 3], direction: [f64; 3], half_angle_rad: f64 },
+    Rectangle { position: [f64; 3], direction: [f64; 3], size: [f64; 2] },
+    Disc { position: [f64; 3], direction: [f64; 3] },
+}
+
+/// A light, as far as its shadow is concerned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// Its place and shape.
+    pub kind: LightKind,
+    /// The world distance that a lamp reaches. Default: no limit. Beyond it, lookups return 1 at no cost.
+    pub range: Option<f64>,
+    /// Of a bulb or a disc, in world units. Default: 0. The hard and Poisson filters cast from the centre.
+    pub radius: f64,
+    /// Of a sun. Default: 0.53°. It scales [`Config::sun_lag_diameters`](crate::Config::sun_lag_diameters).
+    pub angular_diameter_rad: f64,
+    /// Default: true. A light that does not cast keeps its number, and its lookups return 1.
+    pub casts: bool,
+    /// It is shadowed by the casters whose `layers` share a bit with these. Default: all.
+    pub layers: u32,
+}
+
+/// A light reduced to geometry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Projection {
+    /// The unit direction of travel.
+    Sun(DVec3),
+    Lamp(Lamp),
+}
+
+impl Light {
+    fn of_kind(kind: LightKind) -> Self {
+        Self {
+            kind,
+            range: None,
+            radius: 0.0,
+            angular_diameter_rad: 0.53f64.to_radians(),
+            casts: true,
+            layers: u32::MAX,
+        }
+    }
+
+    /// A sun.
+    pub fn directional(direction: impl Into<[f64; 3]>) -> Self {
+        Self::of_kind(LightKind::Directional { direction: direction.into() })
+    }
+
+    /// A lamp that shines every way.
+    pub fn point(position: impl Into<[f64; 3]>) -> Self {
+        Self::of_kind(LightKind::Point { position: position.into() })
+    }
+
+    /// A cone, whose half angle may be anything up to π.
+    pub fn spot(
+        position: impl Into<[f64; 3]>,
+        direction: impl Into<[f64; 3]>,
+        half_angle_rad: f64,
+    ) -> Self {
+        Self::of_kind(LightKind::Spot {
+            position: position.into(),
+            direction: direction.into(),
+            half_angle_rad,
+        })
+    }
+
+    /// A panel that lights the half space in front of it.
+    pub fn rectangle(
+        position: impl Into<[f64; 3]>,
+        direction: impl Into<[f64; 3]>,
+        size: [f64; 2],
+    ) -> Self {
+        Self::of_kind(LightKind::Rectangle {
+            position: position.into(),
+            direction: direction.into(),
+            size,
+        })
+    }
+
+    /// A disc that lights the half space in front of it.
+    pub fn disc(
+        position: impl Into<[f64; 3]>,
+        direction: impl Into<[f64; 3]>,
+        radius: f64,
+    ) -> Self {
+        Self {
+            radius,
+            ..Self::of_kind(LightKind::Disc {
+                position: position.into(),
+                direction: direction.into(),
+            })
+        }
+    }
+
+    /// Checks the light and reduces it to geometry.
+    pub(super) fn projection(&self) -> Result<Projection, Error> {
+        positive("the light's range", self.range)?;
+        in_range("the light's radius", self.radius, 0.0..=position::MAX_WORLD_DISTANCE)?;
+        in_range("the light's angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
+        let cone = |at: [f64; 3], axis, half_angle| {
+            Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))
+        };
+        let lamp = match self.kind {
+            LightKind::Directional { direction } => return Ok(Projection::Sun(unit(direction)?)),
+            LightKind::Point { position } => Lamp::point(position.into(), self.range),
+            LightKind::Spot { position, direction, half_angle_rad } => {
+                in_range("the spot's half_angle_rad", half_angle_rad, 0.0..=PI)?;
+                positive("the spot's half_angle_rad", Some(half_angle_rad))?;
+                // A narrower map would have texels finer than `f32` can aim.
+                cone(position, direction, half_angle_rad.max(0.01))?
+            }
+            LightKind::Rectangle { position, direction, size } => {
+                size.into_iter()
+                    .try_for_each(|side| positive("the rectangle's side", Some(side)))?;
+                cone(position, direction, FRAC_PI_2)?
+            }
+            LightKind::Disc { position, direction } => cone(position, direction, FRAC_PI_2)?,
+        };
+        position::check("the light's position", lamp.position)?;
+        Ok(Projection::Lamp(lamp))
+    }
+}
+
+fn unit(direction: [f64; 3]) -> Result<DVec3, Error> {
+    let (what, direction) = ("the light's direction", DVec3::from(direction));
+    if !direction.is_finite() {
+        return Err(Error::NotFinite { what });
+    }
+    (direction / direction.abs().max_element()).try_normalize().ok_or(Error::ZeroDirection { what })
+}

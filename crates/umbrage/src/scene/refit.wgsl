@@ -1,0 +1,36 @@
+// Stores a group's members, and fits its box around them.
+
+var<workgroup> extents: array<Extent, RUN>;
+
+@compute @workgroup_size(THREADS)
+fn refit_groups(invocation: Invocation) {
+    if workgroup_index(invocation) >= job.count {
+        return;
+    }
+    let record = job.data + workgroup_index(invocation) * (1u + RUN);
+    let group = frame_data[record];
+    let member = frame_data[record + 1u + invocation.lane];
+    groups[group].members[invocation.lane] = member;
+    var own = Extent();
+    if member != NONE {
+        own = caster_extent(casters[member]);
+    }
+    extents[invocation.lane] = own;
+    workgroupBarrier();
+    if invocation.lane != 0u {
+        return;
+    }
+    var low = vec3f(1e30);
+    var high = vec3f(-1e30);
+    var kinds = vec2u();
+    for (var lane = 0u; lane < RUN; lane++) {
+        let extent = extents[lane];
+        if extent.flags != 0u {
+            low = min(low, extent.centre - extent.half);
+            high = max(high, extent.centre + extent.half);
+            kinds |= vec2u(extent.flags, extent.layers);
+        }
+    }
+    let rounding = EXTENT_ROUNDING * largest(max(abs(low), abs(high)));
+    groups[group].extent = Extent((low + high) / 2.0, kinds.x, (high - low) / 2.0 + rounding, kinds.y);
+}

@@ -1,0 +1,25 @@
+//! The declarations that go in front of shaders.
+
+use crate::sample::layout::TablesHeader;
+use crate::{gpu, pages, sample, scene};
+
+/// What the lookup needs. Every name is prefixed.
+pub fn lookup_declarations() -> String {
+    sample::layout::declarations() + &TablesHeader::declaration("UmbrageTables", "u32")
+}
+
+/// What the library's own kernels may use.
+pub fn declarations() -> String {
+    [
+        &lookup_declarations(),
+        &TablesHeader::declaration("AtomicTables", "atomic<u32>"),
+        &sample::mask::declarations(),
+        sample::mask::MASK_TYPE_WGSL,
+        &gpu::jobs::declarations(),
+        include_str!("gpu/threads.wgsl"),
+        &scene::layout::declarations(),
+        &pages::layout::declarations(),
+        pages::layout::COMPOSITES_WGSL,
+    ]
+    .concat()
+}

@@ -1,0 +1,71 @@
+//! What a host puts in its own shaders and bind groups.
+
+use super::Shadows;
+use crate::error::Error;
+use crate::sample::mask::MaskLoad;
+use crate::sample::{LOOKUP_WGSL, ScreenMask, Slots};
+
+impl Shadows {
+    /// Declares the lookup's bindings and its functions:
+    ///
+    /// ```wgsl
+    /// fn umbrage_visibility(light: u32, position: vec3f, normal: vec3f, view: u32) -> f32
+    /// fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32
+    /// fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32
+    /// ```
+    ///
+    /// The text is the same for every setting, and uses no derivatives.
+    pub fn wgsl(&self, slots: Slots) -> String {
+        let bindings = self.pages.lookup_bindings().into_iter().zip(slots.first_binding..);
+        let bindings: String =
+            bindings.map(|(binding, number)| binding.declaration(slots.group, number)).collect();
+        crate::shaders::lookup_declarations() + &bindings + LOOKUP_WGSL
+    }
+
+    /// The lookup's entries for the host's bind group layout. They never change.
+    pub fn layout_entries(
+        &self,
+        slots: Slots,
+        visibility: wgpu::ShaderStages,
+    ) -> Vec<wgpu::BindGroupLayoutEntry> {
+        let bindings = self.pages.lookup_bindings().into_iter().zip(slots.first_binding..);
+        bindings.map(|(binding, number)| binding.layout_entry(number, visibility)).collect()
+    }
+
+    /// The lookup's entries for the host's bind group, which hold while `generation` stays the same.
+    pub fn bind_entries(&self, slots: Slots) -> Vec<wgpu::BindGroupEntry<'_>> {
+        let bindings = self.pages.lookup_bindings().into_iter().zip(slots.first_binding..);
+        bindings.map(|(binding, number)| binding.entry(number)).collect()
+    }
+
+    /// Changes when the host must rebuild its bind group. Only `set_config` changes it.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub(super) fn mask_load(&self) -> MaskLoad {
+        let lights = &self.scene.lights;
+        if !self.has_shadows() {
+            return MaskLoad::default();
+        }
+        MaskLoad {
+            has_suns: !lights.suns.is_empty(),
+            lamps: lights.demand.lamps,
+            lamp_words: lights.lamp_words(),
+            groups_per_tile: self.mask_groups_per_tile,
+        }
+    }
+
+    /// A mask for a viewport of `size` pixels and the present lights.
+    pub fn create_mask(&self, size: [u32; 2]) -> Result<ScreenMask, Error> {
+        let mut mask = ScreenMask::new(&self.device);
+        self.fit_mask(&mut mask, size)?;
+        Ok(mask)
+    }
+
+    /// Grows a mask to what the viewport and the lights now need. Returns whether its buffer was replaced,
+    /// in which case the host must rebuild the bind group that holds it.
+    pub fn fit_mask(&self, mask: &mut ScreenMask, size: [u32; 2]) -> Result<bool, Error> {
+        mask.fit(&self.device, size, self.mask_load())
+    }
+}

@@ -1,0 +1,180 @@
+//! Recording a frame.
+
+use super::Shadows;
+use super::reporting::Note;
+use crate::config::Quality;
+use crate::error::Error;
+use crate::gpu::buffer;
+use crate::gpu::recorder::{Recorder, Stopwatch};
+use crate::pages::FrameInput;
+use crate::plan::bounds::Bounds;
+use crate::plan::pool::{Demand, PoolLayout};
+use crate::sample::layout::Frame;
+use crate::sample::mask::{MaskHeader, tiles_of};
+use crate::view::{MAX_VIEWS, View};
+
+/// What, besides the scene and the depth buffers, decides a frame's result.
+#[derive(Default)]
+pub struct FrameKey {
+    frame: Frame,
+    /// For each view, its mask and air distance.
+    views: Vec<(Option<wgpu::Buffer>, Option<f64>)>,
+    pub boxes: Vec<Bounds>,
+}
+
+impl PartialEq for FrameKey {
+    fn eq(&self, other: &Self) -> bool {
+        bytemuck::bytes_of(&self.frame) == bytemuck::bytes_of(&other.frame)
+            && self.views == other.views
+            && self.boxes == other.boxes
+    }
+}
+
+impl Shadows {
+    /// Records a frame's shadows. Call it after the depth prepass, and before the passes that look them up.
+    ///
+    /// Nothing is submitted or waited for. The encoder may be dropped, and may hold several frames.
+    pub fn encode(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        views: &[View],
+    ) -> Result<(), Error> {
+        let stopwatch = Stopwatch::new(self.is_reporting, "plan");
+        self.check_views(views)?;
+        let layout = self.pages.budget.layout(self.scene.lights.demand)?;
+        self.receive();
+        self.scene.lights.follow_suns(self.config.sun_lag_diameters, self.scene.serial);
+        let is_active = self.has_shadows() && !views.is_empty();
+        self.describe_frame(views, layout, is_active);
+
+        if !is_active {
+            self.encode_all_lit(encoder, views);
+            self.report_idle(layout, false);
+        } else if self.is_up_to_date() {
+            self.uploads.release();
+            self.report_idle(layout, true);
+        } else {
+            self.encode_passes(encoder, views, layout, stopwatch);
+        }
+        self.keys.swap(0, 1);
+        self.keys[0].boxes.clear();
+        self.keys[0].views.clear();
+        self.scene.serial += 1;
+        Ok(())
+    }
+
+    pub(super) fn has_shadows(&self) -> bool {
+        self.config.quality != Quality::Off && self.scene.lights.demand != Demand::default()
+    }
+
+    fn check_views(&mut self, views: &[View]) -> Result<(), Error> {
+        if views.len() > MAX_VIEWS {
+            return Err(Error::TooMany { what: "views", limit: MAX_VIEWS });
+        }
+        self.cameras.clear();
+        let (load, mut bin_bytes) = (self.mask_load(), 0);
+        for (number, view) in views.iter().enumerate() {
+            self.cameras.push(view.camera()?);
+            let [across, down] = tiles_of(view.size());
+            bin_bytes += 4 * u64::from(across * down) * u64::from(1 + load.lamp_words);
+            if let Some(mask) = view.mask {
+                mask.check(view.size(), load)?;
+                let is_shared = views[..number]
+                    .iter()
+                    .any(|other| other.mask.is_some_and(|other| std::ptr::eq(other, mask)));
+                crate::error::usable(!is_shared, "the screen mask", "two views share it")?;
+            }
+        }
+        let limit = buffer::max_bytes(&self.device);
+        if bin_bytes > limit {
+            Err(buffer::too_large("the views' lists of lamps", limit))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn describe_frame(&mut self, views: &[View], layout: PoolLayout, is_active: bool) {
+        let hero = self.hero_box().and_then(Result::ok);
+        let light_count = if is_active { self.scene.lights.entries.end() } else { 0 };
+        let [key, last_key] = &mut self.keys;
+        key.frame = Frame::new(&self.config, layout, self.pages.budget.pool_address(), light_count);
+        for (view, camera) in views.iter().zip(&self.cameras) {
+            key.frame.add_view(view, camera, hero);
+            key.views.push((view.mask.map(|mask| mask.storage.buffer.clone()), view.air_distance));
+        }
+        if key != last_key
+            || views.iter().any(|view| view.receivers_changed)
+            || !self.config.caching
+        {
+            self.changed_in = self.scene.serial;
+        }
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        let changed_in =
+            self.changed_in.max(self.scene.changed_in).max(self.scene.lights.changed_in);
+        self.is_settled && changed_in <= self.acknowledged
+    }
+
+    fn encode_all_lit(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) {
+        self.scene.skip_sending();
+        encoder.clear_buffer(self.pages.frame_buffer(), 0, None);
+        for mask in views.iter().filter_map(|view| view.mask) {
+            encoder.clear_buffer(&mask.storage.buffer, 0, Some(size_of::<MaskHeader>() as u64));
+        }
+    }
+
+    fn encode_passes(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        views: &[View],
+        layout: PoolLayout,
+        stopwatch: Stopwatch,
+    ) {
+        let applies_cutoff = self.config.has_cutoff() || self.cutoff_changed_in > self.acknowledged;
+        self.scene.send(&mut self.uploads, &mut self.jobs, applies_cutoff);
+        let FrameKey { frame, boxes, .. } = &self.keys[0];
+        let input = FrameInput {
+            scene: &self.scene,
+            config: &self.config,
+            frame,
+            layout,
+            views,
+            cameras: &self.cameras,
+            boxes,
+            acknowledged: self.acknowledged,
+            is_counting: self.is_reporting,
+        };
+        self.pages.send(&mut self.uploads, &mut self.jobs, &input);
+        self.uploads.write(self.pages.frame_buffer(), 0, std::slice::from_ref(frame));
+        self.jobs.send(&mut self.uploads);
+        self.uploads.record(encoder);
+        self.pages.clear(encoder, &input);
+
+        let mut recorder =
+            Recorder::new(encoder, &mut self.kernels, self.timestamps.as_ref(), stopwatch);
+        self.scene.record(&mut recorder, &self.jobs, self.pages.frame_binding());
+        self.pages.record(&mut recorder, &self.jobs, &input);
+        let (stages, timestamp_bytes) = recorder.finish();
+
+        let tiles = |view: &View| tiles_of(view.size()).iter().product();
+        let note = Note {
+            serial: self.scene.serial,
+            counted_lights: if self.is_reporting { frame.light_count } else { 0 },
+            mask_tiles: std::array::from_fn(|number| {
+                views.get(number).filter(|view| view.mask.is_some()).map(tiles)
+            }),
+            timestamp_period_ns: self
+                .timestamps
+                .as_ref()
+                .map_or(0.0, |timestamps| timestamps.period_ns),
+            report: self.is_reporting.then(|| self.begin_report(layout, stages)),
+        };
+        let times = self
+            .timestamps
+            .as_ref()
+            .map(|timestamps| (timestamps.resolved.clone(), timestamp_bytes));
+        let sources = [self.pages.feedback_source(note.counted_lights)].into_iter().chain(times);
+        self.readback.request(&self.device, encoder, sources, note);
+    }
+}

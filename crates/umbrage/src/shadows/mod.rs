@@ -1,0 +1,150 @@
+//! The facade.
+
+mod binding;
+mod edit;
+mod encode;
+mod reporting;
+
+use self::encode::FrameKey;
+use self::reporting::Note;
+use crate::config::Config;
+use crate::error::Error;
+use crate::gpu::Serial;
+use crate::gpu::jobs::Jobs;
+use crate::gpu::kernel::Kernels;
+use crate::gpu::readback::Readback;
+use crate::gpu::recorder::Timestamps;
+use crate::gpu::upload::Uploads;
+use crate::pages::{Budget, Pages};
+use crate::plan::bounds::Bounds;
+use crate::plan::camera::Camera;
+use crate::report::Report;
+use crate::scene::Scene;
+
+/// A scene's casters and lights, and the shadows that follow from them.
+pub struct Shadows {
+    device: wgpu::Device,
+    config: Config,
+    scene: Scene,
+    pages: Pages,
+    generation: u64,
+
+    kernels: Kernels,
+    uploads: Uploads,
+    jobs: Jobs,
+    readback: Readback<Note>,
+
+    /// The latest frame that the GPU is known to have finished.
+    acknowledged: Serial,
+    /// Whether that frame left nothing for the next to do.
+    is_settled: bool,
+    /// The frame of the last change other than to a caster or a light.
+    changed_in: Serial,
+    cutoff_changed_in: Serial,
+    /// Of the coming frame, and of the last.
+    keys: [FrameKey; 2],
+    cameras: Vec<Camera>,
+    mask_groups_per_tile: Option<f32>,
+
+    is_reporting: bool,
+    timestamps: Option<Timestamps>,
+    report: Option<Report>,
+}
+
+impl Shadows {
+    /// Allocates the page pool. Shaders are compiled by the first `encode` that needs them.
+    pub fn new(device: &wgpu::Device, config: Config) -> Result<Self, Error> {
+        config.validate()?;
+        crate::gpu::check_limits(device)?;
+        Ok(Self {
+            device: device.clone(),
+            scene: Scene::new(device),
+            pages: Pages::new(device, Budget::new(device, config.effective_budget_mib())),
+            config,
+            generation: 0,
+            kernels: Kernels::new(device, crate::shaders::declarations()),
+            uploads: Uploads::new(device),
+            jobs: Jobs::new(device),
+            readback: Readback::new(),
+            acknowledged: 0,
+            is_settled: false,
+            changed_in: 1,
+            cutoff_changed_in: 0,
+            keys: Default::default(),
+            cameras: vec![],
+            mask_groups_per_tile: None,
+            is_reporting: false,
+            timestamps: None,
+            report: None,
+        })
+    }
+
+    /// The settings in force.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Changes the settings. A new budget also changes [`generation`](Self::generation).
+    pub fn set_config(&mut self, config: Config) -> Result<(), Error> {
+        config.validate()?;
+        let budget = Budget::new(&self.device, config.effective_budget_mib());
+        budget.layout(self.scene.lights.demand)?;
+        if budget != self.pages.budget {
+            self.pages.set_budget(budget);
+            self.generation += 1;
+        }
+        if config.freeze_small_sway != self.config.freeze_small_sway {
+            self.pages.invalidate_all();
+        }
+        if config.has_cutoff() != self.config.has_cutoff() {
+            self.cutoff_changed_in = self.scene.serial;
+        }
+        if config != self.config {
+            self.config = config;
+            self.changed_in = self.scene.serial;
+        }
+        Ok(())
+    }
+
+    /// Draws the pages under a world box again. Edits made through this API need no such call.
+    pub fn invalidate_region(
+        &mut self,
+        min: impl Into<[f64; 3]>,
+        max: impl Into<[f64; 3]>,
+    ) -> Result<(), Error> {
+        self.scene.invalidate(Bounds::checked("the region", min.into(), max.into())?);
+        Ok(())
+    }
+
+    /// Draws every page again.
+    pub fn invalidate_all(&mut self) {
+        self.pages.invalidate_all();
+        self.changed_in = self.scene.serial;
+    }
+
+    /// Gives the part of a world box that is in view full-resolution shadows in the next `encode`, for
+    /// receivers that the depth buffer lacks, such as glass. Other such points read a coarser level.
+    pub fn request_box(
+        &mut self,
+        min: impl Into<[f64; 3]>,
+        max: impl Into<[f64; 3]>,
+    ) -> Result<(), Error> {
+        self.keys[0].boxes.push(Bounds::checked("the requested box", min.into(), max.into())?);
+        Ok(())
+    }
+
+    /// The number of the last `encode`, counting from 1.
+    pub fn frame(&self) -> u64 {
+        self.scene.serial - 1
+    }
+}
+
+impl std::fmt::Debug for Shadows {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Shadows")
+            .field("config", &self.config)
+            .field("frame", &self.frame())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,143 @@
+//! What comes back from the GPU: acknowledgements, and reports.
+
+use super::Shadows;
+use crate::error::{Error, positive, usable};
+use crate::gpu::Serial;
+use crate::gpu::recorder::Timestamps;
+use crate::pages::feedback::Feedback;
+use crate::plan::pool::PoolLayout;
+use crate::report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime};
+use crate::view::MAX_VIEWS;
+
+/// What the CPU knew of a frame whose counts are on their way.
+pub struct Note {
+    pub serial: Serial,
+    pub counted_lights: u32,
+    /// For the views that have a mask.
+    pub mask_tiles: [Option<u32>; MAX_VIEWS],
+    pub timestamp_period_ns: f32,
+    pub report: Option<Report>,
+}
+
+impl Shadows {
+    /// Chooses what later frames measure.
+    pub fn set_reporting(&mut self, reporting: Reporting) -> Result<(), Error> {
+        self.timestamps = match reporting {
+            Reporting::Off | Reporting::Counts => None,
+            Reporting::Timed { timestamp_period_ns } => {
+                let has_timestamps =
+                    self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+                usable(has_timestamps, "timed reporting", "the device lacks TIMESTAMP_QUERY")?;
+                positive("timestamp_period_ns", Some(timestamp_period_ns.into()))?;
+                Some(Timestamps::new(&self.device, timestamp_period_ns))
+            }
+        };
+        let was_reporting = std::mem::replace(&mut self.is_reporting, reporting != Reporting::Off);
+        if self.is_reporting != was_reporting {
+            self.report = None;
+            self.changed_in = self.scene.serial;
+        }
+        Ok(())
+    }
+
+    /// The newest report that has arrived. One arrives when the GPU has finished its frame and the host has
+    /// next submitted or polled.
+    pub fn report(&mut self) -> Option<&Report> {
+        self.receive();
+        self.report.as_ref()
+    }
+
+    /// The GPU memory held now.
+    pub fn memory(&self) -> Memory {
+        Memory {
+            depth_bytes: self.pages.budget.pool_bytes,
+            table_bytes: self.pages.table_bytes(),
+            scene_bytes: self.scene.bytes(),
+            list_bytes: self.pages.list_bytes(),
+            transfer_bytes: self.uploads.bytes() + self.jobs.bytes() + self.readback.bytes(),
+        }
+    }
+
+    pub(super) fn receive(&mut self) {
+        let before = self.acknowledged;
+        self.readback.receive(|note, bytes| {
+            if note.serial < self.acknowledged {
+                return;
+            }
+            let (feedback, timestamps) = Feedback::read(bytes, note.counted_lights);
+            self.acknowledged = note.serial;
+            self.is_settled = feedback.is_settled();
+            self.pages.learn(&feedback);
+            let loads = note.mask_tiles.iter().enumerate();
+            let loads = loads.filter_map(|(view, tiles)| {
+                Some(feedback.mask_groups(view) as f32 / (*tiles)? as f32)
+            });
+            self.mask_groups_per_tile =
+                loads.reduce(f32::max).filter(|groups| *groups > 0.0).or(self.mask_groups_per_tile);
+
+            let is_newest = self.report.as_ref().is_none_or(|held| held.frame < note.serial);
+            let Some(mut report) = note.report.filter(|_| self.is_reporting && is_newest) else {
+                return;
+            };
+            feedback.fill(&mut report);
+            let times = report.stages.iter_mut().filter_map(|stage| stage.gpu_ms.as_mut());
+            for (gpu_ms, pair) in
+                times.zip(timestamps.chunks_exact(Timestamps::STAGE_BYTES as usize))
+            {
+                let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(pair);
+                *gpu_ms =
+                    end.saturating_sub(start) as f64 * f64::from(note.timestamp_period_ns) / 1e6;
+            }
+            self.report = Some(report);
+        });
+        if self.acknowledged > before {
+            self.scene.acknowledge(self.acknowledged);
+        }
+    }
+
+    pub(super) fn begin_report(&self, layout: PoolLayout, stages: Vec<StageTime>) -> Report {
+        let memory = self.memory();
+        Report {
+            frame: self.scene.serial,
+            ran: !stages.is_empty(),
+            sizing: Sizing {
+                effective_bias: self.config.effective_detail_bias(),
+                page_texels: layout.page_texels,
+                slots: layout.slots,
+                depth_mib: memory.depth_bytes as f64 / f64::from(1 << 20),
+                ..Default::default()
+            },
+            lights: self
+                .scene
+                .lights
+                .casting()
+                .map(|(light, _)| LightReport { light, ..Default::default() })
+                .collect(),
+            stages,
+            memory,
+            ..Default::default()
+        }
+    }
+
+    /// Reports a frame that recorded no pass. If it `keeps_pages`, all of the last frame's are still served.
+    pub(super) fn report_idle(&mut self, layout: PoolLayout, keeps_pages: bool) {
+        if !self.is_reporting {
+            return;
+        }
+        let mut report = self.begin_report(layout, vec![]);
+        if let Some(last) = self.report.as_ref().filter(|_| keeps_pages) {
+            let kept = |pages: PageCounts| PageCounts {
+                drawn: 0,
+                cached: pages.cached + pages.drawn,
+                ..pages
+            };
+            (report.sizing, report.pages) = (last.sizing, kept(last.pages));
+            report
+                .lights
+                .iter_mut()
+                .zip(&last.lights)
+                .for_each(|(row, last)| row.pages = kept(last.pages));
+        }
+        self.report = Some(report);
+    }
+}
