@@ -1,0 +1,129 @@
+//! `umbrage bench`.
+
+mod error;
+mod measure;
+mod rows;
+mod table;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
+use serde::Serialize;
+use umbrage_scene::Motion;
+
+use self::{
+    measure::{Lengths, Measurement},
+    rows::{CameraPath, Row},
+};
+use crate::{
+    gpu::Gpu,
+    options::{Options, scene_help},
+    output::Output,
+    renderer::{Lookup, Renderer, Settings},
+};
+
+const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
+const DEFAULT_FRAMES: u32 = 60;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    #[arg(value_name = "SCENE", help = scene_help() + " [default: the built-in rows]")]
+    scenes: Vec<PathBuf>,
+    /// Run only these of the built-in rows
+    #[arg(long, value_name = "ROW,..", value_delimiter = ',', conflicts_with = "scenes", value_parser = row_names())]
+    only: Vec<String>,
+    /// Also write every figure
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Frames drawn before any is timed
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    warm_up: u16,
+    /// Frames shaded both with and without shadows, as a check; 0 leaves out that and the
+    /// visibility error
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    check_frames: u16,
+    /// Cut to a distant camera this often
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..))]
+    cut_every: Option<u32>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Serialize)]
+struct Results {
+    adapter: String,
+    size: [u32; 2],
+    lookup: Lookup,
+    frames: u32,
+    rows: Vec<Measurement>,
+}
+
+fn row_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(Row::built_in().into_iter().map(|row| row.name))
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let settings = self.options.settings(DEFAULT_SIZE)?;
+        let json = self.json.as_deref().map(Output::check).transpose()?;
+        let gpu = Gpu::open()?;
+        let has_timestamps = gpu.timestamp_period_ns().is_some();
+        ensure!(has_timestamps, "cannot time {}: it has no timestamp queries", gpu.description());
+        let frames = self.options.scene.frames.unwrap_or(DEFAULT_FRAMES);
+        let lengths = Lengths {
+            warm_up: self.warm_up.into(),
+            timed: frames,
+            checked: self.check_frames.into(),
+        };
+
+        let Settings { size, lookup, .. } = settings;
+        let mut results =
+            Results { adapter: gpu.description(), size, lookup, frames, rows: Vec::new() };
+        let rows = self.rows();
+        let name_width = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0);
+        for row in rows {
+            let measurement = self.measure(&gpu, &row, settings.clone(), lengths)?;
+            if results.rows.is_empty() {
+                say!("{}; {}x{}, {frames} frames, times in ms", results.adapter, size[0], size[1])?;
+                say!("{}", table::heading(name_width))?;
+            }
+            say!("{}", table::line(name_width, &measurement))?;
+            results.rows.push(measurement);
+            // After every row, so that a run that is cut short keeps what it measured.
+            json.as_ref().map_or(Ok(()), |json| json.write_json(&results))?;
+        }
+        Ok(say!("\n{}", table::stages(name_width, &results.rows))?)
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let mut rows: Vec<_> = self.scenes.iter().map(Row::walking).collect();
+        if rows.is_empty() {
+            rows = Row::built_in();
+            rows.retain(|row| self.only.is_empty() || self.only.contains(&row.name));
+        }
+        for row in &mut rows {
+            row.frames_between_cuts = self.cut_every.or(row.frames_between_cuts);
+            if let Some(motion) = self.options.scene.motion {
+                (row.walks, row.sun_turns) = (motion == Motion::Walk, motion == Motion::Sun);
+            }
+        }
+        rows
+    }
+
+    fn measure(
+        &self,
+        gpu: &Gpu,
+        row: &Row,
+        mut settings: Settings,
+        lengths: Lengths,
+    ) -> Result<Measurement> {
+        settings.config.caching &= row.caching;
+        settings.config.budget_mib = settings.config.budget_mib.or(row.budget_mib);
+        let motion = if row.sun_turns { Motion::Sun } else { Motion::Still };
+        let scene = self.options.scene.load(&row.scene, motion)?;
+        let path = CameraPath::new(row, &scene);
+        let renderer = Renderer::new(gpu, scene, settings)?;
+        measure::run(row.name.clone(), renderer, path, &self.options.scene, lengths)
+    }
+}

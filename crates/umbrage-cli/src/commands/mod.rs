@@ -1,0 +1,40 @@
+//! The subcommands.
+
+mod bench;
+mod compare;
+mod info;
+mod playback;
+mod render;
+
+use anyhow::Result;
+
+use crate::options::not_in_this_version;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Render a scene to a picture
+    Render(render::Render),
+    /// Score a light's shadows against ray-traced ones
+    Compare(compare::Compare),
+    /// Time the shadows of scenes
+    Bench(bench::Bench),
+    /// Describe the adapter, and a scene if one is given
+    Info(info::Info),
+    /// Open a scene in a window (not in this version)
+    View {
+        #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Render(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Bench(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::View { .. } => Err(not_in_this_version("umbrage view")),
+        }
+    }
+}

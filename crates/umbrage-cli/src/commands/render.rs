@@ -1,0 +1,77 @@
+//! `umbrage render`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use umbrage_scene::Motion;
+
+use super::playback::play;
+use crate::{
+    gpu::Gpu,
+    options::{Options, check_light, not_in_this_version, scene_help},
+    output::Output,
+    renderer::{Renderer, Show},
+};
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum View {
+    /// The shaded picture
+    Lit,
+    /// One light's visibility, as linear grey
+    Mask,
+    /// A colour for each level of one light's shadow
+    Levels,
+    /// The shadow maps themselves (not in this version)
+    Maps,
+}
+
+#[derive(clap::Args)]
+pub struct Render {
+    #[arg(help = scene_help())]
+    scene: PathBuf,
+    /// The picture to write: a PNG, or a JPEG if its name ends in .jpg
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// What the picture shows
+    #[arg(long, value_enum, ignore_case = true, default_value_t = View::Lit)]
+    view: View,
+    /// The light that mask and levels show, in the scene's order
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    light: usize,
+    /// How many jittered frames a lit picture averages
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=1024))]
+    samples: u32,
+    /// Also write times and the library's report
+    #[arg(long, value_name = "FILE.json")]
+    stats: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Render {
+    pub fn run(self) -> Result<()> {
+        let Self { light, options, .. } = self;
+        let show = match self.view {
+            View::Lit => Show::Lit,
+            View::Mask => Show::Mask { light },
+            View::Levels => Show::Levels { light },
+            View::Maps => return Err(not_in_this_version("--view maps")),
+        };
+        let settings = options.settings(DEFAULT_SIZE)?;
+        let output = Output::check(&self.output)?;
+        let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
+        let scene = options.scene.load(&self.scene, Motion::Still)?;
+        check_light(&scene, light)?;
+
+        let mut renderer = Renderer::new(&Gpu::open()?, scene, settings)?;
+        let (last, stats) = play(&mut renderer, &options.scene, show)?;
+        match show {
+            Show::Lit => output.write_picture(renderer.read_averaged(last, self.samples)?)?,
+            Show::Levels { .. } => output.write_picture(renderer.read_averaged(last, 1)?)?,
+            Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
+        }
+        stats_output.map_or(Ok(()), |output| output.write_json(&stats))
+    }
+}

@@ -1,0 +1,55 @@
+//! The options that several commands share.
+
+mod scene;
+mod shadows;
+pub mod values;
+
+use anyhow::Result;
+use umbrage::Quality;
+
+pub use self::scene::{SceneOptions, check_light, load_with_notes};
+use self::shadows::ShadowOptions;
+use crate::renderer::{Lookup, Settings};
+
+/// The help text of every `SCENE` argument.
+pub fn scene_help() -> String {
+    let names: Vec<_> = umbrage_scene::builtin_names().collect();
+    format!("A .gltf or .glb file, or one of {}", names.join(", "))
+}
+
+/// The error for something that the command line names but that is not built.
+pub fn not_in_this_version(what: &str) -> anyhow::Error {
+    anyhow::anyhow!("{what} is not in this version")
+}
+
+/// What to draw and how, for every command that draws.
+#[derive(clap::Args)]
+pub struct Options {
+    /// The picture's size in pixels [default: 1280x720 in render, the truth's or 960x540 in
+    /// compare, 1920x1080 in bench]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<[u32; 2]>,
+    /// Where opaque surfaces get their shadows
+    #[arg(long, value_enum, default_value_t = Lookup::Mask)]
+    lookup: Lookup,
+    /// Light shafts: the share of light that the air scatters per unit of length
+    #[arg(long, value_name = "DENSITY", value_parser = values::non_negative, allow_negative_numbers = true)]
+    haze: Option<f64>,
+    #[command(flatten)]
+    pub scene: SceneOptions,
+    #[command(flatten)]
+    shadows: ShadowOptions,
+}
+
+impl Options {
+    pub fn settings(&self, default_size: [u32; 2]) -> Result<Settings> {
+        let config = self.shadows.config()?;
+        Ok(Settings {
+            size: self.size.unwrap_or(default_size),
+            // With shadows off the mask lists no lamps, and they would give no light.
+            lookup: if config.quality == Quality::Off { Lookup::Fragment } else { self.lookup },
+            haze_per_unit: self.haze.filter(|&density| (density as f32).is_normal()),
+            config,
+        })
+    }
+}

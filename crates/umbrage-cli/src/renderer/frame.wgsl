@@ -1,0 +1,85 @@
+// What every pass knows about the frame. "Relative" space is world space with the eye at its origin.
+
+struct Frame {
+    clip_from_relative: mat4x4f,
+    relative_from_clip: mat4x4f,
+    // The eye as a homogeneous point: at infinity for an orthographic camera.
+    eye: vec4f,
+    // The sun that colours the sky.
+    to_sun: vec3f,
+    sun_count: u32,
+    daylight: vec3f,
+    lamp_count: u32,
+    size_pixels: vec2f,
+    haze_per_unit: f32,
+    haze_distance: f32,
+    shown_light: u32,
+    sample_index: u32,
+}
+
+struct Light {
+    position: vec3f,
+    // Zero for a light with no range.
+    inverse_range: f32,
+    direction: vec3f,
+    radius: f32,
+    intensity: vec3f,
+    shadow_index: u32,
+    // The beam is saturate(cosine from the axis * scale + offset) ^ exponent.
+    beam_scale: f32,
+    beam_offset: f32,
+    beam_exponent: f32,
+    is_sun: u32,
+}
+
+// Light as it arrives at a point, before shadows.
+struct Incoming {
+    to_light: vec3f,
+    irradiance: vec3f,
+}
+
+const PI = 3.14159265;
+// The renderer gives the library one view.
+const VIEW = 0u;
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+// The suns, then each lamp at `sun_count` plus its shadow index.
+@group(0) @binding(1) var<storage, read> lights: array<Light>;
+@group(2) @binding(0) var scene_depth: texture_depth_2d;
+
+fn incoming(light: Light, position: vec3f) -> Incoming {
+    if light.is_sun != 0u {
+        return Incoming(-light.direction, light.intensity);
+    }
+    let offset = light.position - position;
+    let reach_squared = dot(offset, offset) * light.inverse_range * light.inverse_range;
+    let fade = saturate(1.0 - reach_squared * reach_squared);
+    let to_light = normalize(offset);
+    let beam = saturate(dot(-to_light, light.direction) * light.beam_scale + light.beam_offset);
+    let share = select(0.0, pow(beam, light.beam_exponent), beam > 0.0) * fade * fade;
+    let distance_squared = max(dot(offset, offset), light.radius * light.radius);
+    return Incoming(to_light, light.intensity * share / distance_squared);
+}
+
+fn position_at(pixel: vec2f, depth: f32) -> vec3f {
+    let ndc = (pixel / frame.size_pixels * 2.0 - 1.0) * vec2f(1.0, -1.0);
+    let position = frame.relative_from_clip * vec4f(ndc, depth, 1.0);
+    return position.xyz / position.w;
+}
+
+fn to_eye(position: vec3f) -> vec3f {
+    return normalize(frame.eye.xyz - position * frame.eye.w);
+}
+
+// Two numbers in 0..1 that differ between neighbouring pixels and cover that square evenly over a
+// pixel's samples. The steps are the reciprocal powers of the plastic number and the golden ratio.
+fn noise(pixel: vec2f) -> vec2f {
+    let start = vec2f(dot(pixel, vec2f(0.7548777, 0.5698403)), dot(pixel, vec2f(0.4142136, 0.7320508)));
+    return fract(start + f32(frame.sample_index) * vec2f(0.618034, 0.7548777));
+}
+
+// Drawn at the far plane, so that the depth test tells the sky from surfaces.
+@vertex
+fn whole_screen(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}

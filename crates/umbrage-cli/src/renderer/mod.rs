@@ -1,0 +1,358 @@
+//! A small forward renderer with a depth prepass, as a host of the shadow library.
+//!
+//! The GPU works relative to the eye. Everything before that subtraction is `f64`, and nothing
+//! assumes a unit of length.
+
+mod draws;
+mod geometry;
+mod materials;
+mod passes;
+mod pipelines;
+mod srgb;
+mod still;
+mod targets;
+mod uniforms;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use glam::{DMat4, DVec2, UVec2, Vec4};
+use serde::Serialize;
+use umbrage::{Depth, Report, Reporting, View};
+use umbrage_scene::{Bounds, Camera, Projection, Scene};
+use wgpu::BufferUsages;
+
+pub use self::materials::{address_mode, filter_mode};
+use self::{
+    draws::Draws,
+    geometry::Geometry,
+    pipelines::Pipelines,
+    targets::Targets,
+    uniforms::{FrameUniform, Lighting},
+};
+use crate::{
+    gpu::{Gpu, Mark, Timer, numbered},
+    sampling,
+    shadows::SceneShadows,
+};
+
+/// Haze ends where this many mean free paths have left 2 % of the light.
+const HAZE_OPTICAL_DEPTH: f64 = 4.0;
+
+/// Where opaque surfaces get their shadows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Lookup {
+    /// The screen mask, resolved in a compute pass
+    Mask,
+    /// A call in the fragment shader
+    Fragment,
+}
+
+/// What stays the same for a renderer's life.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub size: [u32; 2],
+    pub lookup: Lookup,
+    /// The share of light that the air scatters per unit of length.
+    pub haze_per_unit: Option<f64>,
+    pub config: umbrage::Config,
+}
+
+/// What a picture shows. Lights are numbered as in the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Show {
+    Lit,
+    Mask { light: usize },
+    Levels { light: usize },
+}
+
+/// One frame to draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub time_s: f64,
+    /// Replaces the scene's own camera.
+    pub camera: Option<Camera>,
+    /// Without it the frame ends after the shadows.
+    pub show: Option<Show>,
+    /// Without them the library is not called. Lamps are still listed by the screen mask, so the
+    /// same frame has to be drawn with shadows first.
+    pub has_shadows: bool,
+    /// Picks the point within each pixel; 0 is its centre.
+    pub sample_index: u32,
+}
+
+/// What a frame cost. GPU times need a device with timestamps.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameTimes {
+    /// Scene edits, `encode`, and finishing and submitting what it recorded.
+    pub shadow_cpu_ms: f64,
+    pub shadow_gpu_ms: Option<f64>,
+    pub prepass_gpu_ms: Option<f64>,
+    pub shading_gpu_ms: Option<f64>,
+}
+
+/// Draws one scene at one size.
+pub struct Renderer {
+    shadows: SceneShadows,
+    gpu: Gpu,
+    scene: Scene,
+    settings: Settings,
+    bounds: Bounds,
+    lighting: Lighting,
+    geometry: Geometry,
+    materials: Vec<wgpu::BindGroup>,
+    draws: Draws,
+    targets: Targets,
+    pipelines: Pipelines,
+    timer: Timer,
+    frame_buffer: wgpu::Buffer,
+    light_buffer: wgpu::Buffer,
+    frame_group: wgpu::BindGroup,
+    radiance_group: wgpu::BindGroup,
+    /// With the generation of the shadow bindings in it.
+    shading_group: Option<(u64, wgpu::BindGroup)>,
+    /// The time, camera and sample of the last frame.
+    last: Option<(f64, Camera, u32)>,
+}
+
+/// What differs from the frame before.
+#[derive(Clone, Copy)]
+struct Changes {
+    time_passed: bool,
+    depth_changed: bool,
+}
+
+impl Frame {
+    pub fn at(time_s: f64, show: Option<Show>) -> Self {
+        Self { time_s, camera: None, show, has_shadows: true, sample_index: 0 }
+    }
+}
+
+impl FrameTimes {
+    /// The three parts together, without the GPU's waits for the CPU between them.
+    pub fn frame_gpu_ms(&self) -> Option<f64> {
+        Some(self.prepass_gpu_ms? + self.shadow_gpu_ms? + self.shading_gpu_ms?)
+    }
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu, scene: Scene, settings: Settings) -> Result<Self> {
+        let mask_size = (settings.lookup == Lookup::Mask).then_some(settings.size);
+        let shadows = SceneShadows::new(&gpu.device, &scene, settings.config.clone(), mask_size)?;
+        let bounds = scene.bounds();
+        let lighting = Lighting::new(&scene, &bounds, shadows.light_indices());
+        let pipelines = Pipelines::new(gpu, &shadows);
+        let targets = Targets::new(gpu, settings.size);
+        let frame_buffer = gpu.buffer("frame", size_of::<FrameUniform>(), BufferUsages::UNIFORM);
+        let light_buffer = gpu.buffer_of("lights", &lighting.lights(&scene), BufferUsages::STORAGE);
+        let frame_entries =
+            numbered([&frame_buffer, &light_buffer].map(|it| it.as_entire_binding()));
+        let radiance_entries = numbered([wgpu::BindingResource::TextureView(&targets.radiance)]);
+        let renderer = Self {
+            geometry: Geometry::new(gpu, &scene),
+            materials: materials::upload(gpu, &scene, &pipelines.material_layout),
+            draws: Draws::new(gpu, &scene),
+            timer: Timer::new(gpu),
+            frame_group: gpu.bind_group("frame", &pipelines.frame_layout, &frame_entries),
+            radiance_group: gpu.bind_group(
+                "radiance",
+                &pipelines.radiance_layout,
+                &radiance_entries,
+            ),
+            shading_group: None,
+            last: None,
+            gpu: gpu.clone(),
+            shadows,
+            scene,
+            settings,
+            bounds,
+            lighting,
+            targets,
+            pipelines,
+            frame_buffer,
+            light_buffer,
+        };
+        gpu.check().map(|()| renderer)
+    }
+
+    /// The scene as the last frame had it.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.settings.size
+    }
+
+    /// The size of the screen mask, which the library's report leaves to its host.
+    pub fn mask_bytes(&self) -> u64 {
+        self.shadows.mask_bytes()
+    }
+
+    /// Draws a frame and waits for it.
+    pub fn draw(&mut self, frame: Frame) -> Result<FrameTimes> {
+        self.shadows.set_reporting(Reporting::Off)?;
+        self.submit_and_wait(frame)
+    }
+
+    /// Draws a frame with the library's counters and timers on, which makes it a little slower.
+    pub fn draw_reported(&mut self, frame: Frame) -> Result<(FrameTimes, Report)> {
+        self.shadows.set_reporting(match self.gpu.timestamp_period_ns() {
+            Some(timestamp_period_ns) => Reporting::Timed { timestamp_period_ns },
+            None => Reporting::Counts,
+        })?;
+        Ok((self.submit_and_wait(frame)?, self.shadows.last_report()?))
+    }
+
+    fn submit_and_wait(&mut self, frame: Frame) -> Result<FrameTimes> {
+        let changes = self.advance(&frame);
+        self.write_uniforms(frame.show, frame.sample_index);
+
+        let mut encoder = self.gpu.encoder("depth prepass");
+        self.timer.stamp(&mut encoder, Mark::PrepassStart);
+        self.record_prepass(&mut encoder);
+        self.timer.stamp(&mut encoder, Mark::PrepassEnd);
+        let prepass = encoder.finish();
+
+        let recording = Instant::now();
+        let mut encoder = self.gpu.encoder("shadows");
+        self.timer.stamp(&mut encoder, Mark::ShadowsStart);
+        if frame.has_shadows {
+            self.record_shadows(&mut encoder, frame.sample_index, changes)?;
+        }
+        self.timer.stamp(&mut encoder, Mark::ShadowsEnd);
+        let shadows = encoder.finish();
+        let mut shadow_cpu = recording.elapsed();
+
+        let mut encoder = self.gpu.encoder("shading");
+        self.timer.stamp(&mut encoder, Mark::ShadingStart);
+        if let Some(show) = frame.show {
+            self.record_shading(&mut encoder, show, frame.has_shadows);
+        }
+        self.timer.stamp(&mut encoder, Mark::ShadingEnd);
+        let shading = encoder.finish();
+
+        self.gpu.check()?;
+        self.gpu.queue.submit([prepass]);
+        // Some drivers block a submit until the one before is done, which would count as CPU time.
+        self.gpu.wait()?;
+        let submitting = Instant::now();
+        self.gpu.queue.submit([shadows]);
+        shadow_cpu += submitting.elapsed();
+        self.gpu.queue.submit([shading]);
+        self.gpu.wait()?;
+
+        let stamps = self.timer.read(&self.gpu)?;
+        let between_ms = |start, end| stamps.as_ref().map(|stamps| stamps.between_ms(start, end));
+        Ok(FrameTimes {
+            shadow_cpu_ms: shadow_cpu.as_secs_f64() * 1e3,
+            shadow_gpu_ms: between_ms(Mark::ShadowsStart, Mark::ShadowsEnd),
+            prepass_gpu_ms: between_ms(Mark::PrepassStart, Mark::PrepassEnd),
+            shading_gpu_ms: between_ms(Mark::ShadingStart, Mark::ShadingEnd),
+        })
+    }
+
+    /// Shades the last frame again to show something else, from the same depth and shadows.
+    pub fn repaint(&mut self, show: Show) {
+        self.write_uniforms(Some(show), self.last.map_or(0, |(.., sample_index)| sample_index));
+        let mut encoder = self.gpu.encoder("shading");
+        self.record_shading(&mut encoder, show, true);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Poses the scene for a frame, and finds what is in view.
+    fn advance(&mut self, frame: &Frame) -> Changes {
+        let time_passed = self.last.is_none_or(|(time_s, ..)| time_s != frame.time_s);
+        if time_passed {
+            self.scene.set_time(frame.time_s);
+            self.geometry.deform(&self.gpu, &self.scene);
+        }
+        self.scene.camera = frame.camera.unwrap_or(self.scene.camera);
+        let view = (self.scene.camera, frame.sample_index);
+        let view_moved = self.last.is_none_or(|(_, camera, sample)| (camera, sample) != view);
+        self.last = Some((frame.time_s, view.0, view.1));
+        let movers = [self.scene.moving_instances(), self.scene.deforming_instances()];
+        let depth_changed = view_moved || (time_passed && movers.iter().any(|it| !it.is_empty()));
+        if depth_changed {
+            let clip_from_relative = self.clip_from_relative(frame.sample_index);
+            self.draws.cull(&self.gpu, &self.scene, &self.geometry, clip_from_relative);
+        }
+        Changes { time_passed, depth_changed }
+    }
+
+    fn record_shadows(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        sample_index: u32,
+        changes: Changes,
+    ) -> Result<()> {
+        if changes.time_passed {
+            self.shadows.follow(&self.scene)?;
+        }
+        let camera = &self.scene.camera;
+        let mut view = View::new(
+            DMat4::from_rotation_translation(camera.orientation, camera.position),
+            self.clip_from_view(sample_index),
+            Depth::Reversed(&self.targets.depth),
+        );
+        view.origin = camera.position.into();
+        view.receivers_changed = changes.depth_changed;
+        view.air_distance = self.haze_distance();
+        self.shadows.encode(encoder, view, &self.draws.blended_bounds)
+    }
+
+    fn size_pixels(&self) -> DVec2 {
+        UVec2::from(self.settings.size).as_dvec2()
+    }
+
+    fn clip_from_view(&self, sample_index: u32) -> DMat4 {
+        let size = self.size_pixels();
+        let jitter_ndc = 2.0 * (sampling::on_square(sample_index) - 0.5) / size;
+        DMat4::from_translation(jitter_ndc.extend(0.0))
+            * self.scene.camera.clip_from_view(size.x / size.y)
+    }
+
+    fn clip_from_relative(&self, sample_index: u32) -> DMat4 {
+        self.clip_from_view(sample_index)
+            * DMat4::from_quat(self.scene.camera.orientation.inverse())
+    }
+
+    /// How far from the eye the haze reaches: through the whole scene, if it is thin enough.
+    fn haze_distance(&self) -> Option<f64> {
+        let farthest =
+            self.scene.camera.position.distance(self.bounds.center()) + self.bounds.radius();
+        self.settings.haze_per_unit.map(|density| (HAZE_OPTICAL_DEPTH / density).min(farthest))
+    }
+
+    fn write_uniforms(&self, show: Option<Show>, sample_index: u32) {
+        let camera = &self.scene.camera;
+        let clip_from_relative = self.clip_from_relative(sample_index);
+        let (to_sun, daylight) = self.lighting.daylight(&self.scene);
+        let uniform = FrameUniform {
+            clip_from_relative: clip_from_relative.as_mat4(),
+            relative_from_clip: clip_from_relative.inverse().as_mat4(),
+            eye: match camera.projection {
+                Projection::Perspective { .. } => Vec4::W,
+                Projection::Orthographic { .. } => -camera.forward().as_vec3().extend(0.0),
+            },
+            to_sun,
+            sun_count: self.lighting.sun_count,
+            daylight,
+            lamp_count: self.lighting.lamp_count,
+            size_pixels: self.size_pixels().as_vec2(),
+            haze_per_unit: self.settings.haze_per_unit.unwrap_or(0.0) as f32,
+            haze_distance: self.haze_distance().unwrap_or(0.0) as f32,
+            shown_light: match show {
+                Some(Show::Mask { light } | Show::Levels { light }) => {
+                    self.lighting.shadow_index(light)
+                }
+                Some(Show::Lit) | None => 0,
+            },
+            sample_index,
+            padding: [0; 2],
+        };
+        self.gpu.write(&self.frame_buffer, &[uniform]);
+        self.gpu.write(&self.light_buffer, &self.lighting.lights(&self.scene));
+    }
+}

@@ -1,0 +1,147 @@
+// The colour of surfaces: lit, or showing what the shadow library says about them.
+
+// Whether shadows and lamp lists come from the screen mask rather than from the fragment lookup.
+override reads_mask: bool;
+override has_shadows: bool;
+override is_blended: bool;
+
+const DIELECTRIC_REFLECTANCE = 0.04;
+// A perfect mirror would reflect a light of no size as nothing at all.
+const MIN_ROUGHNESS = 0.08;
+// Pictures average several samples a pixel, so they can take finer mips than one sample could.
+const MIP_BIAS = -1.5;
+// As the reference tracer has it: a blended surface is seen if it hides half of what is behind.
+const SEEN_OPACITY = 0.5;
+
+struct Point {
+    pixel: vec2u,
+    position: vec3f,
+    geometric_normal: vec3f,
+}
+
+struct Finish {
+    normal: vec3f,
+    to_eye: vec3f,
+    diffuse: vec3f,
+    reflectance: vec3f,
+    roughness: f32,
+}
+
+fn point_on(surface: Surface) -> Point {
+    return Point(vec2u(surface.pixel.xy), surface.position, geometric_normal(surface));
+}
+
+fn visibility(light: u32, point: Point) -> f32 {
+    if !has_shadows {
+        return 1.0;
+    }
+    if reads_mask {
+        return umbrage_mask(light, point.pixel);
+    }
+    return umbrage_visibility(light, point.position, point.geometric_normal, VIEW);
+}
+
+fn fresnel(reflectance: vec3f, grazing: vec3f, cosine: f32) -> vec3f {
+    return mix(reflectance, grazing, pow(saturate(1.0 - cosine), 5.0));
+}
+
+// Lambert plus GGX, times the cosine.
+fn reflected(finish: Finish, to_light: vec3f) -> vec3f {
+    let halfway = normalize(to_light + finish.to_eye);
+    let n_l = saturate(dot(finish.normal, to_light));
+    let n_v = saturate(dot(finish.normal, finish.to_eye)) + 1e-4;
+    let n_h = saturate(dot(finish.normal, halfway));
+    let width = finish.roughness * finish.roughness;
+    let peak = width / (n_h * n_h * (width * width - 1.0) + 1.0);
+    let unmasked = 0.5 / mix(2.0 * n_l * n_v, n_l + n_v, width);
+    let mirrored = fresnel(finish.reflectance, vec3f(1.0), dot(halfway, to_light));
+    return (finish.diffuse + mirrored * peak * peak * unmasked) * n_l / PI;
+}
+
+fn lit_by(light: Light, point: Point, finish: Finish) -> vec3f {
+    let arriving = incoming(light, point.position);
+    if dot(arriving.to_light, finish.normal) <= 0.0 || all(arriving.irradiance == vec3f()) {
+        return vec3f();
+    }
+    return reflected(finish, arriving.to_light) * arriving.irradiance * visibility(light.shadow_index, point);
+}
+
+fn direct_light(point: Point, finish: Finish) -> vec3f {
+    var total = vec3f();
+    let listed_in_mask = select(0u, frame.lamp_count, reads_mask);
+    for (var index = 0u; index < frame.sun_count + frame.lamp_count - listed_in_mask; index++) {
+        total += lit_by(lights[index], point, finish);
+    }
+    if listed_in_mask > 0u {
+        for (var word = 0u; word < umbrage_mask_lamp_words(); word++) {
+            for (var bits = umbrage_mask_lamps(point.pixel, word); bits != 0u; bits &= bits - 1u) {
+                let lamp = word * 32u + firstTrailingBit(bits);
+                total += lit_by(lights[frame.sun_count + lamp], point, finish);
+            }
+        }
+    }
+    return total;
+}
+
+fn ambient_light(finish: Finish) -> vec3f {
+    let mirror_direction = reflect(-finish.to_eye, finish.normal);
+    let blurred = mix(surroundings(mirror_direction), ambient(mirror_direction), finish.roughness);
+    let grazing = max(finish.reflectance, vec3f(1.0 - finish.roughness));
+    let mirrored = fresnel(finish.reflectance, grazing, dot(finish.normal, finish.to_eye));
+    return finish.diffuse * ambient(finish.normal) + mirrored * blurred;
+}
+
+fn shading_normal(surface: Surface, point: Point) -> vec3f {
+    let side = dot(surface.normal, point.geometric_normal);
+    return select(normalize(surface.normal) * sign(side), point.geometric_normal, side == 0.0);
+}
+
+// Premultiplied by alpha.
+@fragment
+fn lit(surface: Surface) -> @location(0) vec4f {
+    let point = point_on(surface);
+    let color = surface.color * textureSampleBias(base_color_texture, base_color_sampler, surface.uv, MIP_BIAS);
+    let opacity = select(1.0, color.a, is_blended);
+    let finish = Finish(
+        shading_normal(surface, point),
+        to_eye(point.position),
+        color.rgb * (1.0 - material.metallic),
+        mix(vec3f(DIELECTRIC_REFLECTANCE), color.rgb, material.metallic),
+        max(material.roughness, MIN_ROUGHNESS),
+    );
+    var openness = 1.0;
+    if !is_blended {
+        openness = open_share(surface.pixel.xyz, point.geometric_normal);
+    }
+    let radiance = direct_light(point, finish) + ambient_light(finish) * openness + material.emissive;
+    return vec4f(radiance * opacity, opacity);
+}
+
+fn discard_if_unseen(surface: Surface) {
+    if is_blended && alpha(surface) < SEEN_OPACITY {
+        discard;
+    }
+}
+
+@fragment
+fn mask_on_surface(surface: Surface) -> @location(0) vec4f {
+    let point = point_on(surface);
+    discard_if_unseen(surface);
+    return vec4f(vec3f(visibility(frame.shown_light, point)), 1.0);
+}
+
+@fragment
+fn mask_on_screen(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return vec4f(vec3f(umbrage_mask(frame.shown_light, vec2u(pixel.xy))), 1.0);
+}
+
+// A hue for each level, far round the wheel from its neighbours', darkened by the shadow.
+@fragment
+fn levels(surface: Surface) -> @location(0) vec4f {
+    let point = point_on(surface);
+    discard_if_unseen(surface);
+    let turns = f32(umbrage_level(frame.shown_light, point.position, VIEW)) * 0.381966;
+    let hue = 0.6 + 0.35 * cos(2.0 * PI * (turns - vec3f(0.0, 1.0, 2.0) / 3.0));
+    let relief = 0.75 + 0.25 * dot(point.geometric_normal, to_eye(point.position));
+    return vec4f(hue * relief * mix(0.55, 1.0, visibility(frame.shown_light, point)), 1.0);
+}

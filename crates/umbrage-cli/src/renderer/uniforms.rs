@@ -1,0 +1,132 @@
+//! The frame's constants and lights, as `frame.wgsl` declares them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
+use umbrage_scene::{Bounds, Light, LightKind, Scene};
+
+/// The irradiance that the tone curve suits; brighter scenes are exposed down to it.
+const BRIGHTEST_IRRADIANCE: f32 = 6.0;
+/// Stands in for the sun when the sky of a scene without one is coloured.
+const DUSK: Vec3 = Vec3::new(0.3, 0.3, 0.35);
+/// The narrowest fade at the edge of a spot, in cosines.
+const MIN_BEAM_FADE: f64 = 1e-4;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct FrameUniform {
+    pub clip_from_relative: Mat4,
+    pub relative_from_clip: Mat4,
+    pub eye: Vec4,
+    pub to_sun: Vec3,
+    pub sun_count: u32,
+    pub daylight: Vec3,
+    pub lamp_count: u32,
+    pub size_pixels: Vec2,
+    pub haze_per_unit: f32,
+    pub haze_distance: f32,
+    pub shown_light: u32,
+    pub sample_index: u32,
+    pub padding: [u32; 2],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LightUniform {
+    position: Vec3,
+    inverse_range: f32,
+    direction: Vec3,
+    radius: f32,
+    intensity: Vec3,
+    shadow_index: u32,
+    beam_scale: f32,
+    beam_offset: f32,
+    beam_exponent: f32,
+    is_sun: u32,
+}
+
+/// How the scene's lights are laid out and exposed for the shaders.
+pub struct Lighting {
+    /// For each of the scene's lights, its number in the shadow lookup.
+    shadow_indices: Vec<u32>,
+    pub sun_count: u32,
+    /// Places for lamps, one for every shadow index up to the last lamp's.
+    pub lamp_count: u32,
+    exposure: f32,
+}
+
+impl Lighting {
+    pub fn new(scene: &Scene, bounds: &Bounds, shadow_indices: Vec<u32>) -> Self {
+        let lamps = scene.lights.iter().zip(&shadow_indices).filter(|(light, _)| !light.is_sun());
+        let typical_irradiance = |light: &Light| {
+            let distance = light.position.distance(bounds.center()).max(bounds.radius() / 2.0);
+            let spread = if light.is_sun() { 1.0 } else { distance.powi(2) as f32 };
+            light.color.max_element() * light.intensity / spread
+        };
+        let brightest = scene.lights.iter().map(typical_irradiance).fold(0.0, f32::max);
+        Self {
+            sun_count: scene.lights.iter().filter(|light| light.is_sun()).count() as u32,
+            lamp_count: lamps.map(|(_, index)| index + 1).max().unwrap_or(0),
+            shadow_indices,
+            exposure: (BRIGHTEST_IRRADIANCE / brightest).min(1.0),
+        }
+    }
+
+    pub fn shadow_index(&self, light: usize) -> u32 {
+        self.shadow_indices[light]
+    }
+
+    /// The direction towards the sun that colours the sky, and its irradiance.
+    pub fn daylight(&self, scene: &Scene) -> (Vec3, Vec3) {
+        let sun = scene.first_sun().map(|sun| &scene.lights[sun]);
+        sun.map_or((Vec3::NEG_Y, DUSK), |sun| (-sun.direction().as_vec3(), self.exposed(sun)))
+    }
+
+    /// The `lights` array, relative to the scene's camera.
+    pub fn lights(&self, scene: &Scene) -> Vec<LightUniform> {
+        // A place that no lamp has holds a sun that gives no light.
+        let dark = LightUniform { is_sun: 1, ..LightUniform::zeroed() };
+        let (mut suns, mut lamps) = (Vec::new(), vec![dark; self.lamp_count as usize]);
+        for (light, &shadow_index) in scene.lights.iter().zip(&self.shadow_indices) {
+            let uniform = self.uniform(light, shadow_index, scene.camera.position);
+            if light.is_sun() {
+                suns.push(uniform);
+            } else {
+                lamps[shadow_index as usize] = uniform;
+            }
+        }
+        [suns, lamps].concat()
+    }
+
+    fn exposed(&self, light: &Light) -> Vec3 {
+        light.color * light.intensity * self.exposure
+    }
+
+    fn uniform(&self, light: &Light, shadow_index: u32, eye: DVec3) -> LightUniform {
+        let (all_round, cosine) = ([0.0, 1.0, 1.0], [1.0, 0.0, 1.0]);
+        let (radius, beam) = match light.kind {
+            LightKind::Directional { .. } => (0.0, all_round),
+            LightKind::Point { radius } => (radius, all_round),
+            LightKind::Spot { radius, inner_half_angle_rad, outer_half_angle_rad } => {
+                let edge = outer_half_angle_rad.cos();
+                let scale = (inner_half_angle_rad.cos() - edge).max(MIN_BEAM_FADE).recip();
+                (radius, [scale, -edge * scale, 2.0])
+            }
+            LightKind::Rectangle { size } => (size.length() / 2.0, cosine),
+            LightKind::Disc { radius } => (radius, cosine),
+        };
+        let [beam_scale, beam_offset, beam_exponent] = beam.map(|value| value as f32);
+        let range = light.range.filter(|_| !light.is_sun());
+        LightUniform {
+            position: (light.position - eye).as_vec3(),
+            inverse_range: range.map_or(0.0, f64::recip) as f32,
+            direction: light.direction().as_vec3(),
+            radius: radius as f32,
+            intensity: self.exposed(light),
+            shadow_index,
+            beam_scale,
+            beam_offset,
+            beam_exponent,
+            is_sun: light.is_sun().into(),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Each mistake gets one message that names it, a failing exit code, and no file.
+
+use crate::{sandbox::Sandbox, stage::Stage};
+
+#[test]
+fn a_missing_scene_is_named() {
+    let sandbox = Sandbox::new();
+    for command in ["render -o out.png", "compare", "bench", "info"] {
+        sandbox.refuses(&format!("{command} absent.glb"), "cannot read absent.glb");
+    }
+    sandbox.refuses("render cortyard -o out.png", "one of courtyard");
+}
+
+#[test]
+fn a_damaged_scene_leaves_an_older_picture_alone() {
+    let whole = Stage::new().glb();
+    for bytes in [&[], &whole[..10], &whole[..100], &whole[..whole.len() - 40], b"\x89PNG\r\n"] {
+        let sandbox = Sandbox::new().with_file("stage.glb", bytes).with_file("out.png", "older");
+        sandbox.refuses("render stage.glb -o out.png --stats stats.json", "stage.glb");
+    }
+}
+
+#[test]
+fn a_mesh_with_a_nan_is_refused() {
+    let mut stage = Stage::new();
+    stage.corners[2][1] = f32::NAN;
+    stage.sandbox().refuses("render stage.glb -o out.png", "is NaN");
+}
+
+#[test]
+fn a_mesh_with_an_index_out_of_range_is_refused() {
+    let mut stage = Stage::new();
+    stage.indices[4] = 77;
+    stage.sandbox().refuses("render stage.glb -o out.png", "77");
+}
+
+#[test]
+fn bad_options_are_named() {
+    let sandbox = Stage::new().sandbox();
+    for (options, cause) in [
+        ("--colour red", "--colour"),
+        ("--size 0x10", "--size"),
+        ("--size 100000x10", "--size"),
+        ("--size big", "--size"),
+        ("--eye 1,2", "--eye"),
+        ("--eye 1,2,3 --target 1,2,3", "the eye and the target"),
+        ("--fov 180", "field of view"),
+        ("--sun 0,0,0", "sun's direction"),
+        ("--sun-angle -1", "--sun-angle"),
+        ("--time nan", "--time"),
+        ("--frames 0", "--frames"),
+        ("--motion run", "--motion"),
+        ("--quality best", "--quality"),
+        ("--light 1", "no light 1"),
+        ("--budget-mib 0", "--budget-mib"),
+        ("--settings absent.toml", "absent.toml"),
+        ("--stats absent/stats.json", "cannot write absent/stats.json"),
+    ] {
+        sandbox.refuses(&format!("render stage.glb -o out.png {options}"), cause);
+    }
+    sandbox.refuses("render stage.glb -o absent/out.png", "cannot write absent/out.png");
+    sandbox.refuses("render stage.glb -o .", "cannot write .");
+    sandbox.refuses("render stage.glb", "--output");
+}
+
+#[test]
+fn bad_settings_are_named() {
+    for (settings, cause) in [
+        ("caching = true\nbudget = 4", "line 2: unknown field `budget`"),
+        ("quality = 3", "line 1"),
+        ("detail_bias = 20.0", "detail_bias must be from -8 to 8"),
+    ] {
+        let sandbox = Stage::new().sandbox().with_file("settings.toml", settings);
+        sandbox.refuses("render stage.glb -o out.png --settings settings.toml", cause);
+    }
+}
+
+#[test]
+fn what_is_not_built_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("view cornell", "umbrage view is not in this version");
+    let filters = ["pcf", "soft", "variance", "exponential"].map(|name| format!("--filter {name}"));
+    let others = ["--technique classic", "--technique traced", "--view maps"].map(String::from);
+    for option in filters.iter().chain(&others) {
+        let cause = format!("{option} is not in this version");
+        sandbox.refuses(&format!("render cornell -o out.png {option}"), &cause);
+    }
+}
+
+#[test]
+fn a_machine_with_no_adapter_is_told_what_to_install() {
+    let sandbox = Sandbox::new();
+    for arguments in ["render cornell -o out.png", "compare cornell", "bench cornell", "info"] {
+        // The tool is built without wgpu's OpenGL backend, so this leaves it none.
+        let mut command = sandbox.command(arguments);
+        sandbox.refuses_command(command.env("WGPU_BACKEND", "gl"), "mesa-vulkan-drivers");
+    }
+}

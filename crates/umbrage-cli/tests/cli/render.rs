@@ -1,0 +1,120 @@
+//! `umbrage render` and `umbrage info`.
+
+use image::ImageFormat;
+
+use crate::{
+    sandbox::Sandbox,
+    stage::{ARGUMENTS, Stage, assert_shadow_from_row, shadow_pixels},
+};
+
+/// The first row of the shadow of the roof at rest.
+const TOP: u32 = 24;
+/// Pixels of the floor in the middle of that shadow, and in the sun.
+const SHADED: (u32, u32) = (48, 32);
+const SUNLIT: (u32, u32) = (16, 32);
+
+#[test]
+fn both_lookups_put_a_hard_shadow_where_geometry_does() {
+    let sandbox = Stage::new().sandbox();
+    for lookup in ["mask", "fragment"] {
+        let mask = sandbox.mask(&format!("{ARGUMENTS} --filter hard --lookup {lookup}"));
+        assert_eq!(mask.dimensions(), (64, 64));
+        assert!(mask.iter().all(|value| [0, 255].contains(value)));
+        assert_shadow_from_row(&mask, TOP);
+    }
+}
+
+#[test]
+fn a_lit_picture_is_darker_in_the_shadow_unless_shadows_are_off() {
+    let sandbox = Stage::new().sandbox();
+    let contrast = |options: &str| {
+        sandbox.run(&format!("render {ARGUMENTS} --samples 2 -o out.png {options}"));
+        let picture = sandbox.picture("out.png").into_luma8();
+        i32::from(picture[SUNLIT][0]) - i32::from(picture[SHADED][0])
+    };
+    assert!(contrast("") > 50);
+    assert!(contrast("--haze 0.02") > 30);
+    assert!(contrast("--view levels") > 30);
+    assert!(contrast("--quality off").abs() < 10);
+}
+
+#[test]
+fn lamps_still_shine_with_shadows_off() {
+    let sandbox = Sandbox::new();
+    let brightness = |quality: &str| {
+        sandbox.run(&format!(
+            "render lamps-16 --size 48x48 --samples 1 -o out.png --quality {quality}"
+        ));
+        sandbox.picture("out.png").into_luma8().iter().map(|&value| f64::from(value)).sum::<f64>()
+    };
+    assert!((1.0..1.5).contains(&(brightness("off") / brightness("high"))));
+}
+
+#[test]
+fn the_shadow_follows_an_animation() {
+    let sandbox = Stage::new().with_sliding_roof().sandbox();
+    assert_shadow_from_row(&sandbox.mask(&format!("{ARGUMENTS} --time 0.5 --frames 31")), TOP + 8);
+}
+
+#[test]
+fn a_surface_casts_only_if_its_alpha_is_high_enough() {
+    for mode in ["MASK", "BLEND"] {
+        let mask = |alpha| Stage::new().with_alpha(1, mode, alpha).sandbox().mask(ARGUMENTS);
+        assert_shadow_from_row(&mask(0.8), TOP);
+        assert_eq!(shadow_pixels(&mask(0.2)), 0);
+    }
+}
+
+#[test]
+fn a_blended_floor_receives_with_only_sky_behind_it() {
+    let mask = Stage::new().with_alpha(0, "BLEND", 0.8).sandbox().mask(ARGUMENTS);
+    assert_eq!((mask[SHADED][0], mask[SUNLIT][0]), (0, 255));
+}
+
+#[test]
+fn stats_show_that_a_still_frame_draws_only_with_caching_off() {
+    let sandbox = Stage::new().sandbox();
+    let stats = |options: &str| {
+        sandbox
+            .mask(&format!("{ARGUMENTS} --frames 4 --budget-mib 8 --stats stats.json {options}"));
+        sandbox.json("stats.json")
+    };
+    let (cached, uncached) = (stats(""), stats("--no-cache"));
+    assert_eq!(cached["pages_drawn"], 0);
+    assert!(uncached["pages_drawn"].as_u64() > Some(0));
+    assert!(uncached["report"]["work"]["triangles"].as_u64() > Some(0));
+    assert!(uncached["shadow_cpu_ms"].as_f64() > Some(0.0));
+    assert!(uncached.get("shadow_gpu_ms").is_some());
+    assert!((1.0..=8.0).contains(&uncached["depth_mib"].as_f64().unwrap()));
+}
+
+#[test]
+fn options_override_a_settings_file_that_windows_saved() {
+    let settings = "\u{feff}# No shadows\r\nquality = \"off\"\r\ndetail_bias = 0\r\n";
+    let sandbox = Stage::new().sandbox().with_file("settings.toml", settings);
+    let arguments = format!("{ARGUMENTS} --settings settings.toml");
+    assert_eq!(shadow_pixels(&sandbox.mask(&arguments)), 0);
+    assert_shadow_from_row(&sandbox.mask(&format!("{arguments} --quality low")), TOP);
+}
+
+#[test]
+fn a_picture_of_one_pixel_is_rendered() {
+    let sandbox = Stage::new().sandbox();
+    sandbox.run("render stage.glb --size 1x1 --samples 1 -o out.png");
+    assert_eq!(sandbox.picture("out.png").width(), 1);
+}
+
+#[test]
+fn the_extension_picks_the_format() {
+    let sandbox = Stage::new().sandbox();
+    for (name, format) in [("out.png", ImageFormat::Png), ("out.JPG", ImageFormat::Jpeg)] {
+        sandbox.run(&format!("render {ARGUMENTS} --samples 1 -o {name}"));
+        assert_eq!(image::guess_format(&sandbox.read(name)).unwrap(), format);
+    }
+}
+
+#[test]
+fn info_describes_the_adapter_and_the_scene() {
+    let text = Stage::new().sandbox().run("info stage.glb");
+    assert!(text.contains("adapter") && text.contains("2 of 4 triangles"), "{text}");
+}
