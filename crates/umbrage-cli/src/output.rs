@@ -14,7 +14,7 @@ use image::{
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-const JPEG_QUALITY: u8 = 82;
+const JPEG_QUALITY: u8 = 78;
 
 /// A path that could be written when it was checked.
 pub struct Output(PathBuf);

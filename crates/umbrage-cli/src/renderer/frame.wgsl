@@ -45,7 +45,7 @@ const VIEW = 0u;
 @group(0) @binding(0) var<uniform> frame: Frame;
 // The suns, then each lamp at `sun_count` plus its shadow index.
 @group(0) @binding(1) var<storage, read> lights: array<Light>;
-@group(2) @binding(0) var scene_depth: texture_depth_2d;
+@group(1) @binding(0) var scene_depth: texture_depth_2d;
 
 fn incoming(light: Light, position: vec3f) -> Incoming {
     if light.is_sun != 0u {
@@ -71,11 +71,17 @@ fn to_eye(position: vec3f) -> vec3f {
     return normalize(frame.eye.xyz - position * frame.eye.w);
 }
 
-// Two numbers in 0..1 that differ between neighbouring pixels and cover that square evenly over a
-// pixel's samples. The steps are the reciprocal powers of the plastic number and the golden ratio.
+// Two numbers in 0..1 that cover that square evenly over a pixel's samples. Each pixel starts at a
+// hashed place, so that what error is left shows as grain and not as a pattern.
 fn noise(pixel: vec2f) -> vec2f {
-    let start = vec2f(dot(pixel, vec2f(0.7548777, 0.5698403)), dot(pixel, vec2f(0.4142136, 0.7320508)));
-    return fract(start + f32(frame.sample_index) * vec2f(0.618034, 0.7548777));
+    var hash = vec2u(pixel) * 1664525u + 1013904223u;
+    for (var turn = 0; turn < 2; turn++) {
+        hash.x += hash.y * 1664525u;
+        hash.y += hash.x * 1664525u;
+        hash ^= hash >> vec2u(16u);
+    }
+    let start = vec2f(hash >> vec2u(8u)) / 16777216.0;
+    return fract(start + f32(frame.sample_index) * vec2f(0.618034, 0.4142136));
 }
 
 // Drawn at the far plane, so that the depth test tells the sky from surfaces.

@@ -3,6 +3,8 @@
 const HAZE_STEPS = 24;
 // Henyey and Greenstein's g: how much the haze prefers to scatter forwards.
 const HAZE_ANISOTROPY = 0.45;
+// Air near the ground sees only the upper half of the sky.
+const SKY_SHARE = 0.5;
 
 fn phase(cosine: f32) -> f32 {
     let g = HAZE_ANISOTROPY;
@@ -48,7 +50,7 @@ fn haze(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         ray_length = min(ray_length, distance(start, position_at(pixel.xy, depth)));
     }
     let opacity = 1.0 - exp(-frame.haze_per_unit * ray_length);
-    var radiance = ambient(direction) * opacity;
+    var radiance = DOME * sky_brightness() * SKY_SHARE * opacity;
     for (var index = 0u; index < frame.sun_count + frame.lamp_count; index++) {
         let light = lights[index];
         let span = span_in_range(light, start, direction, ray_length);

@@ -1,6 +1,6 @@
 // Ambient occlusion from the depth buffer. It dims only the sky light, never a light's own shadow.
 
-const OCCLUSION_DIRECTIONS = 4;
+const OCCLUSION_DIRECTIONS = 6;
 const OCCLUSION_STEPS = 4;
 // A share of the picture's height, so that no unit of length is assumed.
 const OCCLUSION_REACH = 0.2;
@@ -17,9 +17,11 @@ fn open_share(pixel: vec3f, normal: vec3f) -> f32 {
     for (var turn = 0; turn < OCCLUSION_DIRECTIONS; turn++) {
         let angle_rad = (f32(turn) + random.x) * 2.0 * PI / f32(OCCLUSION_DIRECTIONS);
         let stride = vec2f(cos(angle_rad), sin(angle_rad));
+        // Each direction reads other distances, so that together they leave no gaps.
+        let first_tap = fract(random.y + f32(turn) * 0.381966);
         var horizon_sine = 0.0;
         for (var tap = 0; tap < OCCLUSION_STEPS; tap++) {
-            let along = (f32(tap) + random.y) / f32(OCCLUSION_STEPS);
+            let along = (f32(tap) + first_tap) / f32(OCCLUSION_STEPS);
             let texel = floor(pixel.xy + stride * (1.5 + along * along * reach_pixels));
             let inside = clamp(texel, vec2f(), frame.size_pixels - 1.0);
             let depth = textureLoad(scene_depth, vec2u(inside), 0);

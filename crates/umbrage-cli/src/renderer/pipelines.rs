@@ -8,9 +8,11 @@ use super::{geometry::VERTEX_LAYOUTS, targets};
 use crate::{gpu::Gpu, shadows::SceneShadows};
 
 pub const FRAME_GROUP: u32 = 0;
-pub const MATERIAL_GROUP: u32 = 1;
 /// The depth buffer, followed by the shadow library's bindings.
-pub const SHADING_GROUP: u32 = 2;
+pub const SHADING_GROUP: u32 = 1;
+/// After the groups that every draw of a pass shares: when a change of pipeline leaves a gap in the
+/// layout, the groups behind the gap are read from the wrong places.
+pub const MATERIAL_GROUP: u32 = 2;
 pub const RADIANCE_GROUP: u32 = 3;
 pub const SHADOW_SLOTS: umbrage::Slots = umbrage::Slots { group: SHADING_GROUP, first_binding: 1 };
 
@@ -139,8 +141,8 @@ impl Pipelines {
         let label = format!("{:?}", key.program);
         let groups = [
             Some(&self.frame_layout),
-            is_mesh.then_some(&self.material_layout),
             (!is_prepass).then_some(&self.shading_layout),
+            is_mesh.then_some(&self.material_layout),
             (key.program == Program::ToneMap).then_some(&self.radiance_layout),
         ];
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

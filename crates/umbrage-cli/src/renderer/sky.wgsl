@@ -1,11 +1,11 @@
 // A clear sky that follows the first sun, and the light that it and the ground give to surfaces.
 // Colours are radiance per unit of the sun's irradiance.
 
-const ZENITH = vec3f(0.022, 0.058, 0.150);
-const HORIZON = vec3f(0.150, 0.175, 0.205);
+const ZENITH = vec3f(0.012, 0.042, 0.130);
+const HORIZON = vec3f(0.125, 0.155, 0.190);
 // The whole dome as a surface sees it.
-const DOME = vec3f(0.052, 0.068, 0.100);
-const GROUND_ALBEDO = vec3f(0.30, 0.25, 0.19);
+const DOME = vec3f(0.030, 0.041, 0.066);
+const GROUND_ALBEDO = vec3f(0.32, 0.25, 0.17);
 
 fn sky_brightness() -> f32 {
     return max(frame.daylight.r, max(frame.daylight.g, frame.daylight.b));
@@ -28,7 +28,7 @@ fn surroundings(direction: vec3f) -> vec3f {
 
 // The mean radiance over the hemisphere around `normal`.
 fn ambient(normal: vec3f) -> vec3f {
-    let glow = 0.02 * frame.daylight * saturate(0.5 + 0.5 * dot(normal, frame.to_sun));
+    let glow = 0.008 * frame.daylight * saturate(0.5 + 0.5 * dot(normal, frame.to_sun));
     return mix(ground(), DOME * sky_brightness(), 0.5 + 0.5 * normal.y) + glow;
 }
 

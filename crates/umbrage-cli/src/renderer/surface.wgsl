@@ -30,9 +30,9 @@ struct Surface {
     @location(3) color: vec4f,
 }
 
-@group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var base_color_texture: texture_2d<f32>;
-@group(1) @binding(2) var base_color_sampler: sampler;
+@group(2) @binding(0) var<uniform> material: Material;
+@group(2) @binding(1) var base_color_texture: texture_2d<f32>;
+@group(2) @binding(2) var base_color_sampler: sampler;
 
 fn normalize_or_zero(vector: vec3f) -> vec3f {
     // Scaling first keeps the square in range at any scale of scene.

@@ -1,8 +1,8 @@
 // From radiance to the picture's sRGB.
 
 // The radiance that is shown at half brightness, and the slope of the curve's toe.
-const MIDDLE_RADIANCE = 0.5;
-const CONTRAST = 1.35;
+const MIDDLE_RADIANCE = 0.42;
+const CONTRAST = 1.45;
 
 @group(3) @binding(0) var scene_radiance: texture_2d<f32>;
 

@@ -1,7 +1,5 @@
 //! The scene's lights in the library's terms.
 
-use std::f64::consts::FRAC_PI_2;
-
 use umbrage::Light;
 use umbrage_scene::LightKind;
 
@@ -17,10 +15,8 @@ pub fn describe(source: &umbrage_scene::Light) -> Light {
         LightKind::Spot { radius, outer_half_angle_rad, .. } => {
             (Light::spot(position, direction, outer_half_angle_rad), radius)
         }
-        LightKind::Rectangle { size } => {
-            (Light::spot(position, direction, FRAC_PI_2), size.length() / 2.0)
-        }
-        LightKind::Disc { radius } => (Light::spot(position, direction, FRAC_PI_2), radius),
+        LightKind::Rectangle { size } => (Light::rectangle(position, direction, size.into()), 0.0),
+        LightKind::Disc { radius } => (Light::disc(position, direction, radius), radius),
     };
     light.radius = radius;
     light.range = source.range;

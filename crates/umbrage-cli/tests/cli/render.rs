@@ -1,6 +1,7 @@
 //! `umbrage render` and `umbrage info`.
 
 use image::ImageFormat;
+use serde_json::json;
 
 use crate::{
     sandbox::Sandbox,
@@ -33,9 +34,21 @@ fn a_lit_picture_is_darker_in_the_shadow_unless_shadows_are_off() {
         i32::from(picture[SUNLIT][0]) - i32::from(picture[SHADED][0])
     };
     assert!(contrast("") > 50);
-    assert!(contrast("--haze 0.02") > 30);
     assert!(contrast("--view levels") > 30);
     assert!(contrast("--quality off").abs() < 10);
+}
+
+#[test]
+fn haze_ends_at_surfaces_and_is_darker_in_a_shadow() {
+    // Black surfaces leave only the light that the air scatters.
+    let mut stage = Stage::new();
+    let black = json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}});
+    stage.json["materials"] = json!([black, black]);
+    let sandbox = stage.sandbox();
+    sandbox.run(&format!("render {ARGUMENTS} --haze 0.05 -o out.png"));
+    let picture = sandbox.picture("out.png").into_luma8();
+    let [open, over_roof, in_shaft] = [SUNLIT, (32, 32), (41, 32)].map(|pixel| picture[pixel][0]);
+    assert!(over_roof + 3 < open && in_shaft + 3 < open, "{open} {over_roof} {in_shaft}");
 }
 
 #[test]

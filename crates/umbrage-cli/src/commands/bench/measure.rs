@@ -82,9 +82,10 @@ pub fn run(
         .collect::<Result<_>>()?;
     let visibility_error =
         if lengths.checked > 0 { visibility_error(&mut renderer)? } else { None };
-    let differences: Vec<_> = next(lengths.checked)
-        .map(|frame| on_minus_off_ms(&mut renderer, frame))
-        .collect::<Result<_>>()?;
+    // One more frame goes first and is not counted: drivers compile the shading pipelines in it.
+    let checked = if lengths.checked > 0 { lengths.checked + 1 } else { 0 };
+    let differences: Vec<_> =
+        next(checked).map(|frame| on_minus_off_ms(&mut renderer, frame)).collect::<Result<_>>()?;
 
     let spread = |time_ms: fn(&FrameTimes) -> Option<f64>| {
         Spread::of(times.iter().filter_map(time_ms)).context("no frame was timed")
@@ -94,7 +95,7 @@ pub fn run(
         shadow_gpu_ms: spread(|frame| frame.shadow_gpu_ms)?,
         shadow_cpu_ms: spread(|frame| Some(frame.shadow_cpu_ms))?,
         prepass_gpu_ms: spread(|frame| frame.prepass_gpu_ms)?,
-        on_minus_off_gpu_ms: median(differences.into_iter().flatten()),
+        on_minus_off_gpu_ms: median(differences.into_iter().skip(1).flatten()),
         visibility_error,
         stages: stages(&reports),
         mean_work: mean_work(&reports),
