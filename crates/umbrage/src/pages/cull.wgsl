@@ -60,7 +60,7 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
     let mesh = load_mesh(caster.mesh);
     var chosen = 0u;
     if !is_deformed && sway == 0.0 && caster.cutout == NONE {
-        while chosen + 1u < mesh.levels && load_level(caster.mesh, chosen + 1u).error * scale <= umbrage_frame.tune2.w * texel {
+        while chosen + 1u < mesh.levels && load_level(caster.mesh, chosen + 1u).error * scale <= DETAIL_ERROR_TEXELS * texel {
             chosen++;
         }
     }

@@ -3,9 +3,8 @@
 
 const UMBRAGE_WINDOW = 5u;
 
-// Depth over a page.
+// The receiver's depth, and how it changes from texel to texel.
 struct UmbragePlane {
-    texel: vec2f,
     depth: f32,
     slope: vec2f,
 }
@@ -20,18 +19,19 @@ fn umbrage_bilinear(lit_bits: u32, offset: vec2f) -> f32 {
     return mix(rows.x, rows.y, share.y);
 }
 
-fn umbrage_filter(found: UmbrageFound, plane: UmbragePlane, centre: vec2f) -> f32 {
+fn umbrage_filter(found: UmbrageFound, plane: UmbragePlane) -> f32 {
+    let centre = found.texel;
     let radius = umbrage_frame.radius_texels;
     let side = umbrage_page_side();
     let size = 2u + u32(ceil(2.0 * radius));
     let first = min(vec2u(centre - 0.5 - radius), vec2u(side - size));
-    let first_rise = dot(plane.slope, vec2f(first) + 0.5 - plane.texel);
+    let first_rise = dot(plane.slope, vec2f(first) + 0.5 - centre);
     let first_address = found.address + first.y * side + first.x;
     var lit_bits = 0u;
     for (var y = 0u; y < size; y++) {
         for (var x = 0u; x < size; x++) {
-            var rise = first_rise + dot(plane.slope, vec2f(f32(x), f32(y)));
-            rise = max(rise, rise * umbrage_frame.tune.w);
+            // Never below the receiver, or a lit wall would shade the floor at its foot.
+            let rise = max(first_rise + dot(plane.slope, vec2f(f32(x), f32(y))), 0.0);
             let own = umbrage_stored_depth(found.depth_base, plane.depth + rise);
             lit_bits |= u32(umbrage_tables.words[first_address + y * side + x] <= own) << (y * UMBRAGE_WINDOW + x);
         }

@@ -26,12 +26,6 @@ fn distance(limit: Option<f64>) -> f32 {
     limit.unwrap_or(f64::MAX).min(1e30) as f32
 }
 
-fn tune(name: &str, default: [f32; 4]) -> glam::Vec4 {
-    std::env::var(name).map_or(default.into(), |v| {
-        glam::Vec4::from_slice(&v.split(',').map(|x| x.parse().unwrap()).collect::<Vec<f32>>())
-    })
-}
-
 impl Frame {
     pub fn new(config: &Config, layout: PoolLayout, pool_address: u32, light_count: u32) -> Self {
         let radius_texels = match config.filter.unwrap_or_default() {
@@ -50,13 +44,11 @@ impl Frame {
             // Levels round down, so a half makes that the nearest.
             level_bias: config.effective_detail_bias()
                 + widening
-                + tune("T3", [0.5, 0.0, 0.0, 0.0]).x,
+                + 0.5,
             air_bias: config.air_bias,
             sun_distance: distance(config.sun_distance),
             cutoff_radius_px: config.cutoff_radius_px,
             cutoff_distance: distance(config.cutoff_distance),
-            tune: tune("T1", [0.0, 0.0, 0.5, 1.0]),
-            tune2: tune("T2", [2.0, 2.0, 0.5, 0.25]),
             ..Default::default()
         }
     }

@@ -71,8 +71,6 @@ shared_with_wgsl! {
         _pad_0: u32,
         _pad_1: u32,
         _pad_2: u32,
-        tune: Vec4,
-        tune2: Vec4,
     }
 
     /// A light. Its axes are the rows of `light_from_world`.

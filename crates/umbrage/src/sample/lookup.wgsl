@@ -1,5 +1,10 @@
 // Visibility from pages.
 
+// How far a receiver's plane is lifted along its normal. Moving the point itself would move the shadow.
+const UMBRAGE_SLACK_TEXELS = 0.25;
+// Without a normal the plane faces the light, and has to clear the slope of the true surface.
+const UMBRAGE_BLIND_SLACK_TEXELS = 2.0;
+
 struct UmbrageFound {
     // Of the page's first word, and 0 if no level has one.
     address: u32,
@@ -64,11 +69,6 @@ fn umbrage_in_receiver_axes(receiver: UmbrageReceiver, v: vec3f) -> vec3f {
     return umbrage_to_face(select(0u, receiver.part, receiver.is_lamp), umbrage_to_light(receiver.light, v));
 }
 
-fn umbrage_towards_eye(from_eye: vec3f, view: u32) -> vec3f {
-    let along_depth = umbrage_frame.views[view].from_eye_from_pixel[2];
-    return normalize(along_depth.xyz - from_eye * along_depth.w);
-}
-
 fn umbrage_sun_fade(receiver: UmbrageReceiver, from_eye: vec3f) -> f32 {
     return select(saturate(10.0 * length(from_eye) / umbrage_frame.sun_distance - 9.0), 0.0, receiver.is_lamp);
 }
@@ -92,13 +92,10 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) 
     }
     let scale = umbrage_scale(receiver, found.level);
 
-    let to_eye = umbrage_in_receiver_axes(receiver, umbrage_towards_eye(surface.from_eye, view));
-    let offset = umbrage_frame.tune.x * normal + umbrage_frame.tune.y * to_eye;
-    let shift = clamp(offset.xy + to_light.xy * offset.z, vec2f(-1.0), vec2f(1.0));
-    let slack = select(umbrage_frame.tune2.x, umbrage_frame.tune.z, has_normal) + surface.doubt / scale.world_per_texel;
+    let slack = select(UMBRAGE_BLIND_SLACK_TEXELS, UMBRAGE_SLACK_TEXELS, has_normal) + surface.doubt / scale.world_per_texel;
     let per_texel = scale.depth_per_texel / max(facing, 1.0 / 64.0);
-    let plane = UmbragePlane(found.texel, scale.depth + slack * per_texel, -normal.xy * per_texel);
-    return max(fade, umbrage_filter(found, plane, found.texel + shift));
+    let plane = UmbragePlane(scale.depth + slack * per_texel, -normal.xy * per_texel);
+    return max(fade, umbrage_filter(found, plane));
 }
 
 fn umbrage_casts(light: u32, view: u32) -> bool {

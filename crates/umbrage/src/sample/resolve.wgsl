@@ -1,5 +1,8 @@
 // Fills a screen mask. It stores one minus the visibility, so that a zeroed mask is all lit.
 
+// Where depth bends by more than this, the surface is too narrow or rough for its normal to be known.
+const MAX_BEND_PIXELS = 2.0;
+
 // How nearness changes from one pixel to the next, and how far from straight that is. Nearness is linear
 // across a plane, so the side that continues the pixel's own line belongs to the same surface.
 fn nearness_slope(pixel: vec2i, nearness: f32, axis: vec2i) -> vec2f {
@@ -31,10 +34,10 @@ fn surface_at(pixel: vec2i, nearness: f32) -> UmbrageSurface {
     let rounding = 0x1p-22f * max(nearness, camera.nearness_at_zero);
     let pixel_size = dot(camera.footprint, vec4f(from_eye, 1.0));
     let bend = max(across.y, down.y);
-    if (bend - 4.0 * rounding) * length(per_nearness) > umbrage_frame.tune2.y * pixel_size {
+    if (bend - 4.0 * rounding) * length(per_nearness) > MAX_BEND_PIXELS * pixel_size {
         return UmbrageSurface(from_eye, vec3f(), rounding * length(per_nearness));
     }
-    let doubt = (rounding + umbrage_frame.tune2.z * bend) * abs(world_per_nearness) + 0x1p-22f * length(from_eye);
+    let doubt = (rounding + bend / 2.0) * abs(world_per_nearness) + 0x1p-22f * length(from_eye);
     return UmbrageSurface(from_eye, select(-normal, normal, world_per_nearness > 0.0), doubt);
 }
 
