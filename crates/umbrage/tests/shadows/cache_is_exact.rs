@@ -1,0 +1,196 @@
+//! Cached equals uncached, bit for bit, whatever is edited and however frames are submitted.
+
+use glam::{DMat4, DVec3, dvec3};
+use umbrage::{Config, Report};
+
+use crate::edits::{Edit, QUIET_EDITS, Random, SWAY_SHADER_EDITS, VISIBLE_EDITS, World};
+use crate::host::{Camera, Picture, gpu};
+
+/// Every light's screen mask, and then its lookups at points in the air.
+#[derive(PartialEq)]
+struct Snapshot(Vec<Picture>);
+
+impl Snapshot {
+    fn of(world: &World) -> Self {
+        let mut random = Random(0);
+        let mut point = || [-5.0..5.0, 0.0..3.0, -4.0..4.0].map(|range| random.within(range));
+        let air: Vec<_> = (0..1024).map(|_| DVec3::from(point())).collect();
+        let pictures = world.lights().into_iter().flat_map(|light| {
+            let probes = world.stage.probe(light, &air, DVec3::Y);
+            let lookups = probes.iter().flat_map(|probe| [probe.in_air, probe.on_surface]);
+            [world.stage.mask(0, light), Picture(lookups.collect())]
+        });
+        Self(pictures.collect())
+    }
+
+    fn differences(&self, other: &Self) -> Vec<usize> {
+        self.0.iter().zip(&other.0).map(|(a, b)| a.pixels_unlike(b)).collect()
+    }
+}
+
+/// The same world twice: first with the cache, then without.
+struct Twins {
+    worlds: [World; 2],
+    pages_drawn: [u32; 2],
+    /// What was done since the last comparison.
+    history: Vec<&'static str>,
+}
+
+impl Twins {
+    /// The small budget makes pages of 32 texels, of which an edit dirties only some.
+    fn new(seed: u64) -> Self {
+        let config = |caching| Config { caching, budget_mib: Some(1), ..Config::default() };
+        let worlds = [true, false].map(|caching| World::new(seed, config(caching)));
+        Self { worlds, pages_drawn: [0, 0], history: vec![] }
+    }
+
+    fn apply(&mut self, edit: Edit) {
+        self.history.push(edit.name);
+        self.worlds.iter_mut().for_each(edit.apply);
+    }
+
+    fn reveal(&mut self) {
+        self.apply(Edit { name: "reveal", apply: World::reveal });
+    }
+
+    fn frame(&mut self) -> Snapshot {
+        let reports = self.worlds.each_mut().map(|world| world.stage.frame());
+        self.compare(reports)
+    }
+
+    fn drop_a_frame(&mut self) {
+        self.history.push("a dropped encoder");
+        self.worlds.iter_mut().for_each(|world| world.stage.encode(&mut gpu().encoder()));
+    }
+
+    fn two_frames_in_one_submit(&mut self, between: Edit) -> Snapshot {
+        self.history.extend(["an encode with no submit", between.name]);
+        let reports = self.worlds.each_mut().map(|world| {
+            let mut encoder = gpu().encoder();
+            world.stage.encode(&mut encoder);
+            (between.apply)(world);
+            world.stage.encode(&mut encoder);
+            world.stage.submit(encoder)
+        });
+        self.compare(reports)
+    }
+
+    fn compare(&mut self, reports: [Report; 2]) -> Snapshot {
+        let [cached, uncached] = self.worlds.each_ref().map(Snapshot::of);
+        assert!(
+            cached == uncached,
+            "frame {}, after {:?}: {:?} values differ\n{:#?}",
+            reports[0].frame,
+            self.history,
+            cached.differences(&uncached),
+            reports.each_ref().map(|report| (report.sizing, report.pages)),
+        );
+        assert_eq!(reports[1].pages.cached, 0, "the twin without a cache kept pages");
+        self.history.clear();
+        self.pages_drawn = [0, 1].map(|twin| self.pages_drawn[twin] + reports[twin].pages.drawn);
+        cached
+    }
+
+    fn assert_cache_drew_under(&self, share: f64) {
+        let [cached, uncached] = self.pages_drawn;
+        println!("{cached} pages drawn with the cache, and {uncached} without");
+        assert!(f64::from(cached) < share * f64::from(uncached), "{cached} against {uncached}");
+    }
+}
+
+/// The first part makes each kind of edit alone until it changes the picture, which a cache that overlooked
+/// that kind could not survive. The second mixes them.
+#[test]
+fn cached_equals_uncached_after_every_kind_of_edit() {
+    let seed = std::env::var("UMBRAGE_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let mut twins = Twins::new(seed);
+    for &edit in VISIBLE_EDITS.iter().chain(SWAY_SHADER_EDITS) {
+        twins.reveal();
+        let before = twins.frame();
+        let has_shown = (0..32).any(|_| {
+            twins.apply(edit);
+            twins.frame() != before
+        });
+        assert!(has_shown, "`{}` never changed the picture", edit.name);
+    }
+    for &edit in QUIET_EDITS {
+        twins.apply(edit);
+        twins.frame();
+    }
+
+    let edits = [VISIBLE_EDITS, QUIET_EDITS].concat();
+    let mut random = Random(!seed);
+    for round in 0..120 {
+        if round % 16 == 0 {
+            twins.reveal();
+        }
+        if random.one_in(2) {
+            twins.apply(Edit { name: "walk", apply: World::walk });
+        }
+        (0..random.below(4)).for_each(|_| twins.apply(random.pick(&edits)));
+        while random.one_in(5) {
+            twins.drop_a_frame();
+            (0..random.below(2)).for_each(|_| twins.apply(random.pick(VISIBLE_EDITS)));
+        }
+        // A host may say so whenever its own meshes stand still, as they do here.
+        let receivers_changed = random.one_in(2);
+        for world in &mut twins.worlds {
+            world.stage.camera.receivers_changed = receivers_changed;
+        }
+        if random.one_in(5) {
+            twins.two_frames_in_one_submit(random.pick(VISIBLE_EDITS));
+        } else {
+            twins.frame();
+        }
+    }
+    twins.assert_cache_drew_under(0.75);
+}
+
+#[test]
+fn cached_equals_uncached_while_movers_come_to_rest_and_move_again() {
+    let mut twins = Twins::new(2);
+    for world in &mut twins.worlds {
+        world.stage.camera = Camera::new([48, 36]);
+        let lamp = world.lamps.remove(0);
+        world.stage.shadows.remove_light(lamp).unwrap();
+    }
+    let move_any = Edit { name: "move_caster", apply: World::move_caster };
+    // Casters settle only in frames that change another, so one keeps fidgeting at the side.
+    let fidget = Edit {
+        name: "fidget",
+        apply: |world| {
+            let x = 5.0 + 0.01 * (world.stage.shadows.frame() % 8) as f64;
+            let place = DMat4::from_translation(dvec3(x, 1.0, -3.0));
+            world.stage.shadows.set_transform(world.casters[0], place).unwrap();
+        },
+    };
+    for frame in 0..240 {
+        if !(12..228).contains(&frame) {
+            twins.apply(move_any);
+        } else if frame % 4 == 0 {
+            twins.apply(fidget);
+        }
+        twins.frame();
+    }
+    twins.assert_cache_drew_under(0.25);
+}
+
+/// The control. A limit on pages per frame makes a cache that really is stale: pages that wait keep
+/// their old depth.
+#[test]
+fn the_comparison_catches_pages_that_were_not_drawn_again() {
+    let mut twins = Twins::new(3);
+    let limit = |twins: &mut Twins, pages| {
+        twins.worlds[0].stage.configure(|config| config.max_pages_per_frame = pages);
+    };
+    twins.frame();
+    limit(&mut twins, Some(1));
+    twins.apply(Edit { name: "move_caster", apply: World::move_caster });
+    let [stale, fresh] = twins.worlds.each_mut().map(|world| {
+        world.stage.frame();
+        Snapshot::of(world)
+    });
+    assert!(stale != fresh);
+    limit(&mut twins, None);
+    twins.frame();
+}

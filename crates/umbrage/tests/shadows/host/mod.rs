@@ -1,0 +1,17 @@
+//! A small host, and exact answers to hold its pictures against.
+
+mod camera;
+mod gpu;
+mod read;
+mod screen;
+mod shape;
+mod stage;
+mod truth;
+
+pub use camera::Camera;
+pub use gpu::{Gpu, gpu};
+pub use read::{Picture, Probe};
+pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
+pub use shape::{Ray, Shape};
+pub use stage::{SUN, Stage, config, ground};
+pub use truth::Truth;

@@ -1,0 +1,151 @@
+//! Reading the screen mask, and calling the lookups from a compute shader.
+
+use std::sync::{LazyLock, OnceLock};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec3};
+use umbrage::{LightId, ScreenMask, Shadows, Slots};
+use wgpu::ShaderStages;
+
+use super::gpu;
+use super::screen::Screen;
+
+const SLOTS: Slots = Slots { group: 0, first_binding: 2 };
+
+const MASK_WGSL: &str = "
+struct Question { pixel: vec2u, light: u32 }
+alias Answer = f32;
+
+fn answer(question: Question) -> Answer {
+    return umbrage_mask(question.light, question.pixel);
+}
+";
+
+const PROBE_WGSL: &str = "
+struct Question { position: vec3f, light: u32, normal: vec3f, view: u32 }
+struct Answer { on_surface: f32, in_air: f32, level: i32 }
+
+fn answer(q: Question) -> Answer {
+    return Answer(
+        umbrage_visibility(q.light, q.position, q.normal, q.view),
+        umbrage_visibility_in_air(q.light, q.position, q.view),
+        umbrage_level(q.light, q.position, q.view),
+    );
+}
+";
+
+const MAIN_WGSL: &str = "
+@group(0) @binding(0) var<storage, read_write> questions: array<Question>;
+@group(0) @binding(1) var<storage, read_write> answers: array<Answer>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < arrayLength(&questions) {
+        answers[id.x] = answer(questions[id.x]);
+    }
+}
+";
+
+/// One light's visibility at each pixel, in rows from the top.
+#[derive(Clone, PartialEq)]
+pub struct Picture(pub Vec<f32>);
+
+impl Picture {
+    pub fn shadowed_pixels(&self) -> usize {
+        self.0.iter().filter(|visibility| **visibility < 0.5).count()
+    }
+
+    pub fn is_all_lit(&self) -> bool {
+        self.0.iter().all(|visibility| *visibility == 1.0)
+    }
+
+    pub fn pixels_unlike(&self, other: &Self) -> usize {
+        assert_eq!(self.0.len(), other.0.len());
+        self.0.iter().zip(&other.0).filter(|(a, b)| a != b).count()
+    }
+}
+
+/// What the lookups return at one point.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Probe {
+    pub on_surface: f32,
+    pub in_air: f32,
+    pub level: i32,
+}
+
+/// A compute shader that answers each of a list of questions.
+struct Reader {
+    layout: wgpu::BindGroupLayout,
+    pipeline: wgpu::ComputePipeline,
+}
+
+impl Reader {
+    fn new(wgsl: String, mut entries: Vec<wgpu::BindGroupLayoutEntry>) -> Self {
+        entries.extend([0, 1].map(|binding| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Storage { read_only: false },
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            count: None,
+        }));
+        let layout = gpu().group_layout(&entries);
+        let pipeline = gpu().device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some("reader"),
+            layout: Some(&gpu().pipeline_layout(std::slice::from_ref(&layout))),
+            module: &gpu().module(&(wgsl + MAIN_WGSL)),
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Self { layout, pipeline }
+    }
+
+    fn ask<A: Pod>(&self, questions: &[impl Pod], entries: &[wgpu::BindGroupEntry]) -> Vec<A> {
+        let buffers =
+            [gpu().storage(questions), gpu().storage(&vec![A::zeroed(); questions.len()])];
+        let own = [0, 1].map(|binding| wgpu::BindGroupEntry {
+            binding,
+            resource: buffers[binding as usize].as_entire_binding(),
+        });
+        let mut encoder = gpu().encoder();
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &gpu().group(&self.layout, &[&own, entries].concat()), &[]);
+        pass.dispatch_workgroups(questions.len().div_ceil(64) as u32, 1, 1);
+        drop(pass);
+        gpu().download(encoder, &buffers[1])
+    }
+}
+
+pub fn mask(screen: &Screen, light: LightId) -> Picture {
+    static READER: LazyLock<Reader> = LazyLock::new(|| {
+        let entry = ScreenMask::layout_entry(SLOTS, ShaderStages::COMPUTE);
+        Reader::new(ScreenMask::wgsl(SLOTS) + MASK_WGSL, vec![entry])
+    });
+    let [left, top] = screen.camera.margin;
+    let questions: Vec<_> =
+        screen.camera.pixels().map(|[x, y]| [left + x, top + y, light.index(), 0]).collect();
+    Picture(READER.ask(&questions, &[screen.mask.bind_entry(SLOTS)]))
+}
+
+/// Each point is a position from the first view's origin, and a normal.
+pub fn probe(shadows: &Shadows, light: LightId, points: &[[DVec3; 2]]) -> Vec<Probe> {
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    #[repr(C)]
+    struct Question(Vec3, u32, Vec3, u32);
+
+    // One pipeline serves every `Shadows` at every setting, as the host contract promises.
+    static READER: OnceLock<Reader> = OnceLock::new();
+    let reader = READER.get_or_init(|| {
+        let entries = shadows.layout_entries(SLOTS, ShaderStages::COMPUTE);
+        Reader::new(shadows.wgsl(SLOTS) + PROBE_WGSL, entries)
+    });
+    let question = |[position, normal]: &[DVec3; 2]| {
+        Question(position.as_vec3(), light.index(), normal.as_vec3(), 0)
+    };
+    reader.ask(&points.iter().map(question).collect::<Vec<_>>(), &shadows.bind_entries(SLOTS))
+}

@@ -1,0 +1,250 @@
+//! The lookup in a fragment shader, of a host that has few bindings to spare.
+
+use std::ops::Range;
+
+use umbrage::{Filter, Light, LightId, Quality, Shadows, Slots};
+use wgpu::{BindingResource, BindingType, ShaderStages};
+
+use crate::host::{
+    Camera, DEPTH_FORMAT, Picture, Shape, Stage, VERTEX_LAYOUT, VERTEX_WGSL, config, gpu,
+};
+
+const GROUPS: u32 = 4;
+/// The host's bindings are dealt out to its groups in turn: 12 textures, then 14 samplers.
+const TEXTURES: Range<u32> = 0..12;
+const SAMPLERS: Range<u32> = 12..26;
+const SLOTS: Slots = Slots { group: 3, first_binding: 8 };
+/// Rows of 192 floats need no padding to be copied.
+const SIZE: [u32; 2] = [192, 144];
+
+/// A forward pass that multiplies the lookup by a white texel from every texture and sampler.
+struct CrowdedHost {
+    layouts: Vec<wgpu::BindGroupLayout>,
+    pipeline: wgpu::RenderPipeline,
+}
+
+fn bindings_of(group: u32) -> impl Iterator<Item = (u32, bool)> {
+    let own = (0..SAMPLERS.end).filter(move |number| number % GROUPS == group);
+    own.map(|number| (number / GROUPS, TEXTURES.contains(&number)))
+}
+
+fn shader(shadows: &Shadows) -> String {
+    let declarations = (0..SAMPLERS.end).map(|number| {
+        let ty = if TEXTURES.contains(&number) { "texture_2d<f32>" } else { "sampler" };
+        format!(
+            "@group({}) @binding({}) var own_{number}: {ty};\n",
+            number % GROUPS,
+            number / GROUPS
+        )
+    });
+    let taps = SAMPLERS.map(|sampler| {
+        format!(" * textureSample(own_{}, own_{sampler}, vec2f()).r", sampler % TEXTURES.end)
+    });
+    let (declarations, taps): (String, String) = (declarations.collect(), taps.collect());
+    format!(
+        "{}{VERTEX_WGSL}{declarations}
+        @fragment
+        fn shade(corner: Corner) -> @location(0) f32 {{
+            let white = 1.0{taps};
+            return white * umbrage_visibility(corner.instance, corner.position, corner.normal, 0u);
+        }}",
+        shadows.wgsl(SLOTS)
+    )
+}
+
+impl CrowdedHost {
+    fn new(shadows: &Shadows) -> Self {
+        let visibility = ShaderStages::FRAGMENT;
+        let layout = |group| {
+            let entry = |(binding, is_texture)| {
+                let ty = match is_texture {
+                    true => BindingType::Texture {
+                        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+                        view_dimension: wgpu::TextureViewDimension::D2,
+                        multisampled: false,
+                    },
+                    false => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+                };
+                wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+            };
+            let mut entries: Vec<_> = bindings_of(group).map(entry).collect();
+            if group == SLOTS.group {
+                entries.extend(shadows.layout_entries(SLOTS, visibility));
+            }
+            gpu().group_layout(&entries)
+        };
+        let layouts: Vec<_> = (0..GROUPS).map(layout).collect();
+        let module = &gpu().module(&shader(shadows));
+        let pipeline = gpu().device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("crowded host"),
+            layout: Some(&gpu().pipeline_layout(&layouts)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[VERTEX_LAYOUT],
+            },
+            primitive: Default::default(),
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(false),
+                depth_compare: Some(wgpu::CompareFunction::Equal),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::TextureFormat::R32Float.into())],
+            }),
+            multiview_mask: None,
+            cache: None,
+        });
+        Self { layouts, pipeline }
+    }
+
+    fn bind(&self, pass: &mut wgpu::RenderPass, shadows: &Shadows) {
+        let white = gpu().image([1, 1], &[[255; 4]]);
+        let sampler = gpu().device.create_sampler(&Default::default());
+        for (group, layout) in (0..).zip(&self.layouts) {
+            let entry = |(binding, is_texture)| {
+                let resource = match is_texture {
+                    true => BindingResource::TextureView(&white),
+                    false => BindingResource::Sampler(&sampler),
+                };
+                wgpu::BindGroupEntry { binding, resource }
+            };
+            let mut entries: Vec<_> = bindings_of(group).map(entry).collect();
+            if group == SLOTS.group {
+                entries.extend(shadows.bind_entries(SLOTS));
+            }
+            pass.set_bind_group(group, &gpu().group(layout, &entries), &[]);
+        }
+    }
+
+    /// Shades the last frame.
+    fn shade(&self, stage: &Stage, light: LightId) -> Picture {
+        let screen = &stage.screens[0];
+        let target = gpu().target(SIZE, wgpu::TextureFormat::R32Float, 1);
+        let mut encoder = gpu().encoder();
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("crowded host"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color::WHITE),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &screen.depth,
+                depth_ops: None,
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.pipeline);
+        self.bind(&mut pass, &stage.shadows);
+        screen.draw(&mut pass, &stage.receivers, light.index());
+        drop(pass);
+
+        let buffer = &gpu().storage(&vec![0f32; (SIZE[0] * SIZE[1]) as usize]);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE[0]), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            target.texture().as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            target.texture().size(),
+        );
+        Picture(gpu().download(encoder, buffer))
+    }
+}
+
+/// A sun, a point and a spot over two boxes, and a card that only casts.
+fn scene() -> (Stage, [LightId; 3], Shape) {
+    let (mut stage, sun) = Stage::sunlit(config());
+    stage.camera = Camera::new(SIZE);
+    stage.show(&Shape::cuboid([-2.0, 1.0, 0.0], [2.0, 2.0, 2.0]));
+    stage.show(&Shape::cuboid([2.5, 0.5, 1.0], [1.5, 1.0, 1.5]));
+    let card = Shape::card([1.0, 2.5, -0.5], 2.0);
+    stage.cast(&card);
+    let lamps =
+        [Light::point([0.0, 7.0, 2.0]), Light::spot([2.0, 8.0, 3.0], [-2.0, -8.0, -3.0], 0.7)];
+    let [point, spot] = lamps.map(|lamp| stage.shadows.add_light(lamp).unwrap());
+    (stage, [sun, point, spot], card)
+}
+
+/// The mask rounds to a byte, and takes its position from the depth buffer. The rasterizer snaps corners
+/// to 1/256 of a pixel, so the two positions differ by about that, and the steepest filter turns each
+/// 1/256 of a pixel (up to two texels) into one more step.
+const STEPS_APART: f32 = 4.0 / 255.0;
+/// The mask also takes its normal from neighbouring depths, which is a guess in the corners of faces; and
+/// the least shift flips a hard edge, or the level, at a pixel that lies right on it.
+const SHARE_OF_EXCEPTIONS: f64 = 0.001;
+
+fn share_apart(a: &Picture, b: &Picture) -> f64 {
+    let apart = a.0.iter().zip(&b.0).filter(|(a, b)| (*a - *b).abs() > STEPS_APART);
+    apart.count() as f64 / a.0.len() as f64
+}
+
+#[test]
+fn a_fragment_shader_among_12_textures_and_14_samplers_matches_the_screen_mask() {
+    let (mut stage, lights, card) = scene();
+    let host = CrowdedHost::new(&stage.shadows);
+    let [hard, poisson] = [Filter::Hard, Filter::Poisson].map(|filter| {
+        stage.configure(|config| config.filter = Some(filter));
+        stage.frame();
+        lights.map(|light| {
+            let case = format!("{filter:?}, light {}", light.index());
+            let (shaded, mask) = (host.shade(&stage, light), stage.mask(0, light));
+            let apart = share_apart(&shaded, &mask);
+            println!("{case}: {:.3} % of pixels differ from the mask", 100.0 * apart);
+            assert!(apart <= SHARE_OF_EXCEPTIONS, "{case}: {apart}");
+            stage.truth(light, &card).assert_shown_by(&shaded, &case);
+            let is_binary = shaded.0.iter().all(|visibility| [0.0, 1.0].contains(visibility));
+            assert_eq!(is_binary, filter == Filter::Hard, "{case}");
+            (shaded, mask)
+        })
+    });
+    for ((shaded, _), (_, mask)) in hard.iter().zip(&poisson) {
+        assert!(share_apart(shaded, mask) > SHARE_OF_EXCEPTIONS, "the filters look the same");
+    }
+}
+
+#[test]
+fn quality_off_lights_everything_and_one_pipeline_serves_before_and_after() {
+    let (mut stage, lights, _) = scene();
+    let host = CrowdedHost::new(&stage.shadows);
+    let pictures = |stage: &Stage| lights.map(|id| [host.shade(stage, id), stage.mask(0, id)]);
+    stage.frame();
+    let before = pictures(&stage);
+    assert!(before.as_flattened().iter().all(|picture| picture.shadowed_pixels() > 500));
+
+    let generation = stage.shadows.generation();
+    stage.configure(|config| config.quality = Quality::Off);
+    assert_ne!(stage.shadows.generation(), generation);
+    let report = stage.frame();
+    assert_eq!((report.ran, report.memory.depth_bytes), (false, 0));
+    assert!(pictures(&stage).as_flattened().iter().all(Picture::is_all_lit));
+
+    stage.configure(|config| config.quality = Quality::High);
+    stage.frame();
+    assert!(pictures(&stage) == before);
+}
+
+#[test]
+fn the_lookup_takes_at_most_five_bindings_with_one_sampler_and_one_storage_buffer() {
+    let entries = Stage::empty(config()).shadows.layout_entries(SLOTS, ShaderStages::FRAGMENT);
+    let count = |wanted: fn(&BindingType) -> bool| entries.iter().filter(|e| wanted(&e.ty)).count();
+    let own = SLOTS.first_binding..SLOTS.first_binding + 5;
+    assert!(!entries.is_empty() && entries.iter().all(|entry| own.contains(&entry.binding)));
+    assert!(count(|ty| matches!(ty, BindingType::Sampler(_))) <= 1);
+    let is_storage = |ty: &BindingType| {
+        matches!(ty, BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { .. }, .. })
+    };
+    assert!(count(is_storage) <= 1);
+}

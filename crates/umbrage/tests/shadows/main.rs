@@ -1,0 +1,19 @@
+//! The library through its public API, on a real device at WebGPU's default limits.
+//!
+//! `host` is a small renderer and the geometry that says what it should show. Each other module is a topic.
+
+mod budget;
+mod cache_is_exact;
+mod caching;
+mod casters;
+mod cutouts;
+mod deformation;
+mod edits;
+mod hero;
+mod host;
+mod lights;
+mod lookup;
+mod misuse;
+mod proxies;
+mod receivers;
+mod views;

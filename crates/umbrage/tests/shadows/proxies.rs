@@ -1,0 +1,82 @@
+//! Cheaper meshes that cast in place of others.
+
+use glam::{DMat4, DVec3, Mat4, dvec3};
+use umbrage::{Cutout, HostBuffer, Mesh, Pose, Proxy, ProxyDecline, Skin};
+
+use crate::host::{SUN, Shape, Stage, config, gpu};
+
+#[test]
+fn a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined() {
+    let (mut stage, sun) = Stage::sunlit(config());
+    let (own, stand_in) = (Shape::cuboid(DVec3::ZERO, [1.0; 3]), Shape::card(DVec3::ZERO, 2.2));
+    let (positions, offsets) = (own.positions(), [[0.0; 3]; 8]);
+    let morph_targets = [&offsets[..]];
+    let mut mesh = Mesh::new(&positions, &own.indices);
+    mesh.skin = Some(Skin { joints: &[[0; 4]; 8], weights: &[[1.0, 0.0, 0.0, 0.0]; 8] });
+    (mesh.morph_targets, mesh.uvs) = (&morph_targets, Some(&[[0.0; 2]; 8]));
+    let mesh = stage.shadows.add_mesh(mesh).unwrap();
+    let places = [dvec3(-2.5, 1.5, 0.0), dvec3(2.0, 1.5, 0.0)];
+    let [left, right] = places.map(|place| stage.place(mesh, DMat4::from_translation(place)));
+    let pair = |left: &Shape, right: &Shape| left.moved(places[0]).with(&right.moved(places[1]));
+    assert_eq!(stage.frame().work.proxy_triangles, 0);
+
+    let proxy = Proxy { mesh: stage.add_mesh(&stand_in), error: 0.0 };
+    stage.shadows.set_proxy(mesh, Some(proxy)).unwrap();
+    let work = stage.frame().work;
+    assert!(work.proxy_triangles >= 2 * 2);
+    assert_eq!(work.proxy_source_triangles * 2, work.proxy_triangles * 12);
+    let picture = stage.assert_shadow_of(sun, &pair(&stand_in, &stand_in), "proxies");
+    stage.truth(sun, &pair(&own, &own)).assert_not_shown_by(&picture, "proxies");
+
+    let assert_declined = |stage: &mut Stage, reason: ProxyDecline| {
+        assert_eq!(stage.shadows.proxy_decline(left), Ok(Some(reason)));
+        assert_eq!(stage.shadows.proxy_decline(right), Ok(None));
+        stage.assert_shadow_of(sun, &pair(&own, &stand_in), &format!("{reason:?}"));
+    };
+    let joints = &[Mat4::IDENTITY.to_cols_array_2d()];
+    stage.shadows.set_pose(left, Pose { joints, morph_weights: &[] }).unwrap();
+    assert_declined(&mut stage, ProxyDecline::Skinned);
+    stage.shadows.set_pose(left, Pose { joints: &[], morph_weights: &[1.0] }).unwrap();
+    assert_declined(&mut stage, ProxyDecline::Morphed);
+    let buffer = &gpu().storage(&positions);
+    let host = HostBuffer { buffer, offset_bytes: 0, stride_bytes: 12, bounds: own.bounds() };
+    stage.shadows.set_vertices(left, host).unwrap();
+    assert_declined(&mut stage, ProxyDecline::HostVertices);
+    stage.shadows.set_pose(left, Pose::default()).unwrap();
+    let cutout = stage.shadows.add_cutout(Cutout::from_bytes([1, 1], &[255])).unwrap();
+    stage.edit_caster(left, |caster| caster.cutout = Some(cutout));
+    assert_declined(&mut stage, ProxyDecline::NoUvs);
+
+    stage.shadows.set_proxy(mesh, None).unwrap();
+    stage.assert_shadow_of(sun, &pair(&own, &own), "without the proxy");
+}
+
+#[test]
+fn a_proxy_that_pokes_through_leaves_no_patches_given_its_error() {
+    const ERROR: f32 = 0.03;
+    let (mut stage, sun) = Stage::sunlit(config());
+    let centre = dvec3(0.0, 2.0, 0.0);
+    let ball = stage.show(&Shape::sphere(centre, 1.0, 32));
+    let mesh = stage.shadows.caster(ball).unwrap().mesh;
+    let coarse = stage.add_mesh(&Shape::sphere(centre, 1.0 + f64::from(ERROR), 5));
+    let to_sun = -SUN.normalize();
+    stage.camera = crate::host::Camera::new([256, 192]).looking(centre + 2.6 * to_sun, centre);
+
+    // The lit side, short of the last 15° before the terminator.
+    let is_on_lit_side = |ray: crate::host::Ray| {
+        let nearest = ray.start + ray.direction * (centre - ray.start).dot(ray.direction);
+        let depth = (1.0 - nearest.distance_squared(centre)).sqrt();
+        (nearest - depth * ray.direction - centre).dot(to_sun) > 15f64.to_radians().sin()
+    };
+    let lit_side: Vec<_> = stage.camera.rays().map(is_on_lit_side).collect();
+    let mut patches = |error| {
+        stage.shadows.set_proxy(mesh, Some(Proxy { mesh: coarse, error })).unwrap();
+        let picture = stage.render(sun);
+        let inside = |pixel: usize| [0, 2, 512, 514].iter().all(|by| lit_side[pixel + by - 257]);
+        (257..lit_side.len() - 257).filter(|&pixel| inside(pixel) && picture.0[pixel] < 0.5).count()
+    };
+    let [undeclared, declared] = [0.0, ERROR].map(&mut patches);
+    println!("{undeclared} dark pixels without the error, {declared} with it");
+    assert!(undeclared > 50, "the control has {undeclared} dark pixels");
+    assert_eq!(declared, 0);
+}

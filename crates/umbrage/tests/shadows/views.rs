@@ -1,0 +1,126 @@
+//! Every kind of camera gives the same shadows.
+
+use glam::dcamera::rh::proj::directx;
+use glam::{DMat4, DVec3, dvec2, dvec3};
+use umbrage::{Filter, Light};
+
+use crate::host::{Camera, SUN, Shape, Stage, config, ground};
+
+fn boxes() -> Shape {
+    Shape::cuboid([-2.0, 1.0, 0.0], [2.0; 3])
+        .with(&Shape::cuboid([2.0, 2.0, -1.0], [2.0, 0.4, 2.0]))
+}
+
+#[test]
+fn every_depth_convention_and_viewport_gives_the_true_shadows() {
+    let (mut stage, sun) = Stage::sunlit(config());
+    stage.show(&boxes());
+    let lamp = stage.shadows.add_light(Light::point([0.0, 7.0, 1.0])).unwrap();
+    let usual = Camera::default();
+    let lens = |clip_from_view, is_reversed| Camera { clip_from_view, is_reversed, ..usual };
+    let (fov, aspect) = (Camera::FIELD_OF_VIEW_RAD, 4.0 / 3.0);
+    let flip = DMat4::from_scale(dvec3(1.0, 1.0, -1.0));
+    let jitter = DMat4::from_translation(dvec3(0.004, -0.006, 0.0));
+    let cameras = [
+        ("reversed and infinite", usual),
+        ("reversed", lens(directx::perspective(fov, aspect, 100.0, 0.1), true)),
+        ("forward", lens(directx::perspective(fov, aspect, 0.1, 100.0), false)),
+        ("forward and infinite", lens(directx::perspective_infinite(fov, aspect, 0.1), false)),
+        ("orthographic", lens(directx::orthographic(-6.0, 6.0, -4.5, 4.5, 0.0, 40.0), false)),
+        (
+            "reversed orthographic",
+            lens(directx::orthographic(-6.0, 6.0, -4.5, 4.5, 40.0, 0.0), true),
+        ),
+        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.5, 0.4, 1.0, 100.0), false)),
+        ("jittered", lens(jitter * usual.clip_from_view, true)),
+        (
+            "left-handed",
+            Camera {
+                world_from_view: usual.world_from_view * flip,
+                ..lens(usual.clip_from_view * flip, true)
+            },
+        ),
+        ("in a viewport", Camera { margin: [37, 21], ..Camera::new([150, 101]) }),
+    ];
+    let nothing = Shape::default();
+    for (name, camera) in cameras {
+        stage.camera = camera;
+        stage.frame();
+        for light in [sun, lamp] {
+            let picture = stage.mask(0, light);
+            stage.truth(light, &nothing).assert_shown_by(&picture, name);
+            stage.camera = camera.moved(0.5 * DVec3::X);
+            stage.truth(light, &nothing).assert_not_shown_by(&picture, name);
+            stage.camera = camera;
+        }
+    }
+}
+
+#[test]
+fn every_sample_of_a_thin_shaded_pole_is_dark_against_sunlit_ground() {
+    let (mut stage, sun) = Stage::sunlit(config());
+    let pole = Shape::cuboid([0.0, 6.0, 4.0], [0.012, 1.5, 0.012]);
+    stage.show(&pole);
+    let roof = Shape::card(dvec3(0.0, 6.0, 4.0) - 2.0 * SUN, 2.0);
+    stage.cast(&roof.clone().with(&boxes()));
+    let positions = [(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)];
+    let cameras = positions.map(|(x, y)| Camera {
+        samples: 4,
+        sample_position: dvec2(x, y),
+        ..Camera::default()
+    });
+    stage.camera = cameras[0];
+    let picture = stage.assert_shadow_of(sun, &roof.with(&boxes()), "the first sample");
+
+    let seen_by = |camera: &Camera| camera.rays().map(|ray| pole.hit(ray)).collect::<Vec<_>>();
+    let first = seen_by(&cameras[0]);
+    assert!(first.iter().zip(&picture.0).all(|(hit, lit)| hit.is_none() || *lit == 0.0));
+    let others = cameras[1..].iter().flat_map(|camera| seen_by(camera).into_iter().zip(&first));
+    let missed_by_the_first: Vec<_> = others
+        .filter(|(_, first)| first.is_none())
+        .filter_map(|(hit, _)| Some(hit?.position))
+        .collect();
+    assert!(missed_by_the_first.len() > 10);
+
+    let probes = stage.probe(sun, &missed_by_the_first, -SUN);
+    assert!(probes.iter().all(|probe| probe.on_surface == 0.0));
+    let ground_level = stage.probe(sun, &[DVec3::ZERO], DVec3::Y)[0].level;
+    assert!(probes.iter().all(|probe| probe.level < ground_level), "they read a coarse level");
+}
+
+#[test]
+fn shadows_are_true_and_steady_a_thousand_kilometres_from_the_origin() {
+    let far = dvec3(800_000.3, 250.7, -600_000.1);
+    let mut stage = Stage::empty(config());
+    let scene = ground().with(&boxes());
+    let mesh = stage.add_mesh(&scene);
+    stage.place(mesh, DMat4::from_translation(far));
+    stage.receivers = scene.moved(far);
+    stage.camera = Camera { origin: far, ..Camera::default().moved(far) };
+    let lights = [Light::directional(SUN), Light::point(far + dvec3(0.0, 7.0, 1.0))]
+        .map(|light| stage.shadows.add_light(light).unwrap());
+    for light in lights {
+        stage.assert_shadow_of(light, &Shape::default(), "far out");
+    }
+
+    // A line across the edge of the floating box's shadow, well inside one level.
+    let line: Vec<_> =
+        (0..400).map(|i| far + dvec3(2.5 + f64::from(i) / 200.0, 0.0, -0.6)).collect();
+    stage.configure(|config| config.filter = Some(Filter::Poisson));
+    let mut creep = |step: DVec3, bias: f32| {
+        stage.camera = stage.camera.moved(step);
+        stage.configure(|config| config.detail_bias = Some(bias));
+        stage.frame();
+        let probes = lights.into_iter().flat_map(|light| stage.probe(light, &line, DVec3::Y));
+        probes.map(|probe| probe.on_surface).collect::<Vec<_>>()
+    };
+    let most_apart =
+        |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    let start = creep(DVec3::ZERO, 0.0);
+    assert!(start.iter().filter(|visibility| (0.1..0.9).contains(*visibility)).count() > 20);
+    for _ in 0..8 {
+        let shimmer = most_apart(&start, &creep(DVec3::splat(0.001), 0.0));
+        assert!(shimmer < 0.02, "{shimmer}");
+    }
+    assert!(most_apart(&start, &creep(DVec3::ZERO, 1.0)) > 0.02, "other texels must show");
+}
