@@ -12,7 +12,6 @@ mod gpu;
 mod options;
 mod output;
 mod renderer;
-mod sampling;
 mod shadows;
 mod statistics;
 

@@ -15,15 +15,19 @@
 //! ```
 
 mod bvh;
+mod emitter;
+pub mod sampling;
 mod score;
 mod shape;
+mod soft_score;
 mod tracer;
 mod triangle;
 mod truth;
 
 pub use score::{Score, difference};
+pub use soft_score::{MeanError, SoftScore, soft_difference};
 pub use tracer::{Hit, Tracer};
-pub use truth::{LIT, NOT_JUDGED, Receivers, SHADOW};
+pub use truth::{LIT, NOT_JUDGED, Receivers, SHADOW, reaches};
 
 /// Why a picture could not be traced or scored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,4 +59,8 @@ pub enum Error {
         /// Its value.
         value: u8,
     },
+}
+
+fn check_sizes(truth: (u32, u32), mask: (u32, u32)) -> Result<(), Error> {
+    if truth == mask { Ok(()) } else { Err(Error::SizeMismatch { truth, mask }) }
 }

@@ -2,7 +2,7 @@
 
 use image::{GrayImage, Rgb, RgbImage};
 
-use crate::{Error, LIT, NOT_JUDGED, SHADOW};
+use crate::{Error, LIT, NOT_JUDGED, SHADOW, check_sizes};
 
 /// A gross error lies further than this from any edge in the truth: the middle of a 5 × 5 block.
 const GROSS_REACH_PIXELS: u32 = 2;
@@ -82,9 +82,7 @@ struct Verdict {
 }
 
 fn verdicts(truth: &GrayImage, mask: &GrayImage) -> Result<impl Iterator<Item = Verdict>, Error> {
-    if truth.dimensions() != mask.dimensions() {
-        return Err(Error::SizeMismatch { truth: truth.dimensions(), mask: mask.dimensions() });
-    }
+    check_sizes(truth.dimensions(), mask.dimensions())?;
     let values = || truth.enumerate_pixels().map(|(x, y, pixel)| (x, y, pixel[0]));
     if let Some((x, y, value)) = values().find(|it| ![SHADOW, NOT_JUDGED, LIT].contains(&it.2)) {
         return Err(Error::NotTruth { x, y, value });

@@ -1,9 +1,15 @@
 //! Rays against a whole scene: what the camera sees, and how much light gets through.
 
-use glam::{DAffine3, DMat3, DVec3, Vec2, Vec4};
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2, Vec4};
 use umbrage_scene::{AlphaMode, Instance, Light, Material, Ray, Scene};
 
-use crate::{bvh::Bvh, shape::Shape, triangle::Crossing};
+use crate::{
+    bvh::Bvh,
+    emitter::{Emitter, to_light},
+    sampling::on_lattice,
+    shape::Shape,
+    triangle::Crossing,
+};
 
 /// A generous bound on the relative rounding error of a point that has been through a transform,
 /// its inverse and the triangle test.
@@ -34,6 +40,19 @@ pub struct Hit {
     pub uv: Vec2,
     /// The interpolated vertex colour, or white.
     pub vertex_color: Vec4,
+}
+
+/// Where rays towards a light start.
+pub(crate) struct Receiver {
+    /// Lifted off the surface by its rounding error.
+    pub position: DVec3,
+    pub geometric_normal: DVec3,
+}
+
+impl From<&Hit> for Receiver {
+    fn from(&Hit { position, position_error, geometric_normal, .. }: &Hit) -> Self {
+        Self { position: position + geometric_normal * position_error, geometric_normal }
+    }
 }
 
 /// An instance as rays meet it.
@@ -111,21 +130,42 @@ impl<'scene> Tracer<'scene> {
     }
 
     /// How much of a light's centre is seen from a point in the air, 0 to 1, whatever the light's
-    /// cone and range. For a point on a surface use [`visibility_at`](Self::visibility_at).
+    /// cone and range.
     pub fn visibility(&self, light: &Light, point: DVec3) -> f32 {
-        // A lamp set into a wall is not hidden by that wall.
-        let t_max = if light.is_sun() { f64::INFINITY } else { 1.0 - 4.0 * VERTEX_ERROR };
-        self.transmittance(Ray {
-            origin: point,
-            direction: to_light(light, point),
-            t_min: 0.0,
-            t_max,
-        })
+        self.light_along(light, point, to_light(light, point))
     }
 
-    /// [`visibility`](Self::visibility) from the side of a surface that a ray found.
-    pub fn visibility_at(&self, light: &Light, hit: &Hit) -> f32 {
-        self.visibility(light, hit.position + hit.geometric_normal * hit.position_error)
+    /// How much of a whole light is seen from the side of a surface that a ray found: a share of the
+    /// solid angle of a sun or a ball, and of the area of a rectangle or a disc. What lies below the
+    /// surface's horizon does not count, as shading has already left it out.
+    pub fn soft_visibility(&self, light: &Light, hit: &Hit, rays: u32) -> f32 {
+        self.share_seen(light, &hit.into(), rays, DVec2::splat(0.5))
+    }
+
+    pub(crate) fn share_seen(
+        &self,
+        light: &Light,
+        from: &Receiver,
+        rays: u32,
+        shift: DVec2,
+    ) -> f32 {
+        let emitter = Emitter::new(light, from.position);
+        let rays = if emitter.is_point() { 1 } else { rays };
+        let (mut seen, mut counted) = (0.0, 0);
+        for ray in 0..rays {
+            let direction = emitter.towards(on_lattice(ray, rays, shift));
+            if direction.dot(from.geometric_normal) > 0.0 {
+                seen += self.light_along(light, from.position, direction);
+                counted += 1;
+            }
+        }
+        seen / counted.max(1) as f32
+    }
+
+    fn light_along(&self, light: &Light, origin: DVec3, direction: DVec3) -> f32 {
+        // A lamp set into a wall is not hidden by that wall.
+        let t_max = if light.is_sun() { f64::INFINITY } else { 1.0 - 4.0 * VERTEX_ERROR };
+        self.transmittance(Ray { origin, direction, t_min: 0.0, t_max })
     }
 
     fn traverse(&self, mut ray: Ray, mut visit: impl FnMut(usize, usize, Crossing, &mut Ray)) {
@@ -214,9 +254,4 @@ fn world_from_shape(instance: &Instance) -> DAffine3 {
     } else {
         DAffine3::from_translation(translation)
     }
-}
-
-/// The way from a point to a light's centre; of unit length for a sun.
-pub(crate) fn to_light(light: &Light, point: DVec3) -> DVec3 {
-    if light.is_sun() { -light.direction() } else { light.position - point }
 }

@@ -1,11 +1,11 @@
-//! The truth image: one light's hard shadows through the scene's camera.
+//! Truth images: one light's hard or soft shadows through the scene's camera.
 
 use glam::{DVec3, dvec2};
-use image::GrayImage;
+use image::{GrayAlphaImage, GrayImage};
 use rayon::prelude::*;
 use umbrage_scene::{Light, LightKind};
 
-use crate::{Error, Hit, Tracer, tracer::to_light};
+use crate::{Error, Tracer, emitter::to_light, sampling::on_square, tracer::Receiver};
 
 /// A truth pixel that the light's centre does not reach.
 pub const SHADOW: u8 = 0;
@@ -18,6 +18,11 @@ pub const LIT: u8 = 255;
 const MIN_JUDGED_COSINE: f64 = 0.1;
 /// Past this share of its angle a spot has all but faded out.
 const JUDGED_CONE_SHARE: f64 = 0.97;
+/// Rays with which each pixel looks for a penumbra. Its neighbours aim theirs elsewhere, so a block of
+/// nine notices a few percent of the light going missing.
+const SCOUT_RAYS: u32 = 4;
+/// Rays in a penumbra, which put a straight edge within 0.01 of its closed form on average.
+const PENUMBRA_RAYS: u32 = 144;
 
 /// What the camera sees at each pixel's centre, kept so that many lights can be traced from it.
 pub struct Receivers<'a> {
@@ -25,12 +30,6 @@ pub struct Receivers<'a> {
     width: u32,
     height: u32,
     pixels: Vec<Option<Receiver>>,
-}
-
-struct Receiver {
-    /// Lifted off the surface by its rounding error.
-    position: DVec3,
-    geometric_normal: DVec3,
 }
 
 impl Tracer<'_> {
@@ -45,9 +44,7 @@ impl Tracer<'_> {
         let receiver = |index: usize| {
             let (x, y) = (index % width as usize, index / width as usize);
             let ray = self.scene.camera.ray(dvec2(x as f64, y as f64) + 0.5, width, height);
-            let Hit { position, position_error, geometric_normal, .. } = self.hit(ray)?;
-            let position = position + geometric_normal * position_error;
-            Some(Receiver { position, geometric_normal })
+            Some(Receiver::from(&self.hit(ray)?))
         };
         let pixels = (0..width as usize * height as usize).into_par_iter().map(receiver).collect();
         Receivers { tracer: self, width, height, pixels }
@@ -57,11 +54,10 @@ impl Tracer<'_> {
 impl Receivers<'_> {
     /// The same picture as [`Tracer::truth`].
     pub fn truth(&self, light: usize) -> Result<GrayImage, Error> {
-        let lights = &self.tracer.scene.lights;
-        let light = lights.get(light).ok_or(Error::NoSuchLight { light, count: lights.len() })?;
+        let light = self.light(light)?;
         let mut truth = GrayImage::new(self.width, self.height);
-        truth.par_iter_mut().zip(&self.pixels).for_each(|(value, pixel)| {
-            *value = match pixel.as_ref().filter(|receiver| is_judged(light, receiver)) {
+        truth.par_iter_mut().enumerate().for_each(|(index, value)| {
+            *value = match self.judged(light, index) {
                 None => NOT_JUDGED,
                 Some(receiver) if self.tracer.visibility(light, receiver.position) >= 0.5 => LIT,
                 Some(_) => SHADOW,
@@ -69,18 +65,64 @@ impl Receivers<'_> {
         });
         Ok(truth)
     }
+
+    /// The shadows of the whole light, as [`Tracer::soft_visibility`] defines them. Grey is linear
+    /// visibility, and alpha is 0 where [`truth`](Self::truth) is [`NOT_JUDGED`].
+    pub fn soft_truth(&self, light: usize) -> Result<GrayAlphaImage, Error> {
+        let light = self.light(light)?;
+        let trace = |index: usize, rays: u32| {
+            let receiver = self.judged(light, index)?;
+            Some(self.tracer.share_seen(light, receiver, rays, on_square(index as u32)))
+        };
+        let scouted: Vec<_> =
+            (0..self.pixels.len()).into_par_iter().map(|index| trace(index, SCOUT_RAYS)).collect();
+        let mut truth = GrayAlphaImage::new(self.width, self.height);
+        truth.par_chunks_mut(2).enumerate().for_each(|(index, pixel)| {
+            let is_settled = |&own: &f32| {
+                own.fract() == 0.0
+                    && self.around(index).all(|other| scouted[other].is_none_or(|it| it == own))
+            };
+            if let Some(seen) =
+                scouted[index].filter(is_settled).or_else(|| trace(index, PENUMBRA_RAYS))
+            {
+                pixel.copy_from_slice(&[(255.0 * seen).round() as u8, u8::MAX]);
+            }
+        });
+        Ok(truth)
+    }
+
+    fn light(&self, light: usize) -> Result<&Light, Error> {
+        let lights = &self.tracer.scene.lights;
+        lights.get(light).ok_or(Error::NoSuchLight { light, count: lights.len() })
+    }
+
+    fn judged(&self, light: &Light, index: usize) -> Option<&Receiver> {
+        self.pixels[index].as_ref().filter(|receiver| {
+            let cosine =
+                receiver.geometric_normal.dot(to_light(light, receiver.position).normalize());
+            cosine >= MIN_JUDGED_COSINE && reaches(light, receiver.position, JUDGED_CONE_SHARE)
+        })
+    }
+
+    /// The 3 × 3 block around a pixel, as far as it is in the picture.
+    fn around(&self, index: usize) -> impl Iterator<Item = usize> {
+        let (width, height) = (self.width as usize, self.height as usize);
+        let span = |middle: usize, size: usize| middle.saturating_sub(1)..size.min(middle + 2);
+        span(index / width, height)
+            .flat_map(move |y| span(index % width, width).map(move |x| y * width + x))
+    }
 }
 
-fn is_judged(light: &Light, receiver: &Receiver) -> bool {
-    let (to_light, distance) = to_light(light, receiver.position).normalize_and_length();
+/// Whether a point is within a light's range, in front of it, and within that share of a spot's angle.
+pub fn reaches(light: &Light, point: DVec3, cone_share: f64) -> bool {
+    let (to_light, distance) = to_light(light, point).normalize_and_length();
     let axis_cosine = -to_light.dot(light.direction());
     let in_beam = match light.kind {
         LightKind::Directional { .. } | LightKind::Point { .. } => true,
         LightKind::Spot { outer_half_angle_rad, .. } => {
-            axis_cosine > (outer_half_angle_rad * JUDGED_CONE_SHARE).cos()
+            axis_cosine > (outer_half_angle_rad * cone_share).cos()
         }
         LightKind::Rectangle { .. } | LightKind::Disc { .. } => axis_cosine > 0.0,
     };
-    let in_range = light.is_sun() || light.range.is_none_or(|range| distance < range);
-    in_beam && in_range && receiver.geometric_normal.dot(to_light) >= MIN_JUDGED_COSINE
+    in_beam && (light.is_sun() || light.range.is_none_or(|range| distance < range))
 }

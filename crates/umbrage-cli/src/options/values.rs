@@ -42,6 +42,10 @@ pub fn percent(text: &str) -> Result<f64, String> {
     within(text, 0.0..=100.0, "expected a percentage from 0 to 100")
 }
 
+pub fn share(text: &str) -> Result<f64, String> {
+    within(text, 0.0..=1.0, "expected a number from 0 to 1")
+}
+
 pub fn sun_angle_deg(text: &str) -> Result<f64, String> {
     within(text, 0.0..180.0, "expected at least 0 and less than 180 degrees")
 }

@@ -19,6 +19,7 @@ use anyhow::Result;
 use glam::{DMat4, DVec2, UVec2, Vec4};
 use serde::Serialize;
 use umbrage::{Depth, Report, Reporting, View};
+use umbrage_reference::sampling;
 use umbrage_scene::{Bounds, Camera, Projection, Scene};
 use wgpu::BufferUsages;
 
@@ -32,7 +33,6 @@ use self::{
 };
 use crate::{
     gpu::{Gpu, Mark, Timer, numbered},
-    sampling,
     shadows::SceneShadows,
 };
 

@@ -64,3 +64,28 @@ fn every_lamp_of_a_scene_is_scored() {
     let text = Sandbox::new().run("compare lamps-16 --size 160x90 --all-lights --min-kept 60");
     assert!(text.contains("\n   16 ") && text.contains("overflow bias"), "{text}");
 }
+
+#[test]
+fn a_hard_edge_under_a_wide_sun_both_leaks_and_shadows_falsely() {
+    let sandbox = Stage::new().sandbox();
+    let hard = format!("compare {ARGUMENTS} --sun-angle 20 --filter hard");
+    let traced = sandbox.run(&format!("{hard} --save-soft-truth soft.png --max-error 0.1"));
+    assert!(traced.contains("\npenumbra error 0.1"), "{traced}");
+    assert_eq!(sandbox.run(&format!("{hard} --soft-truth soft.png")), traced);
+
+    let limits = "--max-error 0 --max-leaked 0 --max-false-shadow 0 --max-penumbra-error 0.1";
+    let output = sandbox.command(&format!("{hard} {limits}")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("over the limit").count(), 4);
+    let picture = sandbox.picture("difference.png").into_rgb8();
+    assert_eq!([39, 40].map(|x| picture[(x, 32)].0), [[255, 0, 0], [0, 70, 255]]);
+}
+
+#[test]
+fn a_soft_comparison_that_would_prove_nothing_is_refused() {
+    let sandbox = Stage::new().sandbox().with_file("truth.png", truth(40));
+    sandbox.refuses("compare stage.glb --soft-truth truth.png", "is no soft truth");
+    let arguments = format!("compare {ARGUMENTS} --sun-angle 0 --max-penumbra-error 1");
+    let output = sandbox.command(&arguments).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no penumbra"), "{output:?}");
+}

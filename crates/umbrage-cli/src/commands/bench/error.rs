@@ -1,17 +1,12 @@
 //! How far a frame's shadows are from ray-traced ones, so that blur cannot pass for speed.
 
-use std::f64::consts::PI;
-
 use anyhow::Result;
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DVec3, UVec2};
 use rayon::prelude::*;
-use umbrage_reference::{Hit, Tracer};
-use umbrage_scene::{Light, LightKind, Scene};
+use umbrage_reference::{Hit, Tracer, reaches, sampling::on_square};
+use umbrage_scene::{Light, Scene};
 
-use crate::{
-    renderer::{Renderer, Show},
-    sampling::{on_disc, on_square},
-};
+use crate::renderer::{Renderer, Show};
 
 const PIXELS: u32 = 4096;
 /// Rays from each pixel to points spread over each light.
@@ -37,7 +32,7 @@ pub fn visibility_error(renderer: &mut Renderer) -> Result<Option<f64>> {
         let weighted_error = |(pixel, hit): &(UVec2, Hit)| {
             let weight = Some(irradiance(light, hit)).filter(|&weight| weight > 0.0)?;
             let shown = f64::from(mask[(pixel.x, pixel.y)][0]) / 255.0;
-            Some(weight * (shown - true_visibility(&tracer, light, hit)).abs())
+            Some(weight * (shown - f64::from(tracer.soft_visibility(light, hit, RAYS))).abs())
         };
         let error = receivers.par_iter().filter_map(weighted_error).sum::<f64>() / totals[same[0]];
         sum += error * same.len() as f64;
@@ -81,39 +76,11 @@ fn to_light(light: &Light, hit: &Hit) -> (DVec3, f64) {
 /// Without shadows, and without the fade at the end of a lamp's range or at the edge of its beam.
 fn irradiance(light: &Light, hit: &Hit) -> f64 {
     let (to_light, distance) = to_light(light, hit);
-    let axis_cosine = -to_light.dot(light.direction());
-    let in_beam = match light.kind {
-        LightKind::Directional { .. } | LightKind::Point { .. } => true,
-        LightKind::Spot { outer_half_angle_rad, .. } => axis_cosine > outer_half_angle_rad.cos(),
-        LightKind::Rectangle { .. } | LightKind::Disc { .. } => axis_cosine > 0.0,
-    };
-    let in_range = light.is_sun() || light.range.is_none_or(|range| distance < range);
     let cosine = hit.geometric_normal.dot(to_light);
-    if !(in_beam && in_range && cosine > 0.0) {
+    if !(reaches(light, hit.position, 1.0) && cosine > 0.0) {
         return 0.0;
     }
     f64::from(light.intensity * light.color.element_sum()) * cosine / distance.powi(2)
-}
-
-/// The share of the light's area that is seen. A rectangle counts as a disc of the same area.
-fn true_visibility(tracer: &Tracer, light: &Light, hit: &Hit) -> f64 {
-    let (to_light, _) = to_light(light, hit);
-    let (radius, normal) = match light.kind {
-        LightKind::Directional { angular_diameter_rad } => {
-            ((angular_diameter_rad / 2.0).tan(), to_light)
-        }
-        LightKind::Point { radius } | LightKind::Spot { radius, .. } => (radius, to_light),
-        LightKind::Disc { radius } => (radius, light.direction()),
-        LightKind::Rectangle { size } => ((size.element_product() / PI).sqrt(), light.direction()),
-    };
-    let (right, up) = normal.any_orthonormal_pair();
-    let seen = |ray| {
-        let DVec2 { x, y } = on_disc(ray, RAYS) * radius;
-        let offset = right * x + up * y;
-        let point = Light::new(light.kind, light.position + offset, -to_light - offset);
-        f64::from(tracer.visibility_at(&point, hit))
-    };
-    (0..RAYS).map(seen).sum::<f64>() / f64::from(RAYS)
 }
 
 #[cfg(test)]

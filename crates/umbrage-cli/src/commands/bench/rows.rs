@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{DQuat, DVec3};
 use umbrage_scene::{Camera, Motion, Scene};
 
-use crate::sampling::GOLDEN_ANGLE_RAD;
+use umbrage_reference::sampling::GOLDEN_ANGLE_RAD;
 
 /// How far from its start a cut takes the camera, as a share of the scene's radius.
 const CUT_DISTANCE: f64 = 0.25;

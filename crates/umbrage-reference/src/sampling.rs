@@ -1,5 +1,7 @@
 //! Points that cover a shape evenly.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec2, dvec2};
 
 /// A turn that, repeated, never brings a direction back.
@@ -11,8 +13,9 @@ pub fn on_square(index: u32) -> DVec2 {
     (dvec2(0.754_877_666, 0.569_840_291) * f64::from(index) + 0.5).fract()
 }
 
-/// One of `count` points that stand for equal areas of the unit disc.
-pub fn on_disc(index: u32, count: u32) -> DVec2 {
-    let radius = ((f64::from(index) + 0.5) / f64::from(count)).sqrt();
-    DVec2::from_angle(f64::from(index) * GOLDEN_ANGLE_RAD) * radius
+/// One of `count` points of the unit square, each in a row and a column of its own. Every `shift`
+/// gives another such set.
+pub fn on_lattice(index: u32, count: u32, shift: DVec2) -> DVec2 {
+    let along = (f64::from(index) + shift.x) / f64::from(count);
+    dvec2(along, (f64::from(index) * GOLDEN_ANGLE_RAD / TAU + shift.y).fract())
 }

@@ -1,12 +1,16 @@
 //! `umbrage compare`.
 
+mod soft;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use image::GrayImage;
+use image::{DynamicImage, GrayImage};
+use umbrage::Filter;
 use umbrage_reference::{LIT, Score, Tracer, difference};
 use umbrage_scene::Motion;
 
+use self::soft::SoftOptions;
 use super::playback::play;
 use crate::{
     gpu::Gpu,
@@ -42,6 +46,8 @@ pub struct Compare {
     options: Options,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    soft: SoftOptions,
 }
 
 #[derive(clap::Args)]
@@ -64,10 +70,17 @@ struct Limits {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let given = self.truth.as_deref().map(read_truth).transpose()?;
-        let given_size = given.as_ref().map(|truth| truth.dimensions().into());
+        let given = given.map(DynamicImage::into_luma8);
+        let soft = self.soft.open()?;
+        let given_size =
+            given.as_ref().map(|truth| truth.dimensions().into()).or(soft.given_size());
         let mut settings = self.options.settings(given_size.unwrap_or(DEFAULT_SIZE))?;
-        // A truth has hard shadows.
-        settings.config.filter.get_or_insert(umbrage::Filter::Hard);
+        if !self.soft.is_asked_for() {
+            settings.config.filter.get_or_insert(Filter::Hard);
+        }
+        let is_blurred = settings.config.filter != Some(Filter::Hard);
+        let is_soft =
+            self.soft.is_asked_for() || (is_blurred && given.is_none() && !self.all_lights);
         let size @ [width, height] = settings.size;
         if let Some([w, h]) = given_size.filter(|&given_size| given_size != size) {
             bail!("the truth is {w}x{h}, but --size is {width}x{height}");
@@ -117,10 +130,8 @@ impl Compare {
             }
             scores.push(score);
         }
-        let (light, kept, picture) =
+        let (light, kept, mut picture) =
             least_kept.context("nothing to compare: no light lights 1 % of the view")?;
-        output.write_picture(picture)?;
-        stats_output.map_or(Ok(()), |output| output.write_json(&stats))?;
 
         let worst = |percent: fn(&Score) -> f64| scores.iter().map(percent).fold(0.0, f64::max);
         let (wrong, gross) = (worst(Score::wrong_percent), worst(Score::gross_percent));
@@ -136,12 +147,22 @@ impl Compare {
             line += &format!("  overflow bias {overflow_bias}");
         }
         say!("{line}")?;
-        self.limits.check(wrong, gross, kept, tracer_wrong)
+
+        let mut failures = self.limits.passed(wrong, gross, kept, tracer_wrong);
+        if is_soft {
+            let (soft_picture, passed) = soft.judge(&receivers, light, &renderer.read_mask()?)?;
+            picture = soft_picture;
+            failures.extend(passed);
+        }
+        output.write_picture(picture)?;
+        stats_output.map_or(Ok(()), |output| output.write_json(&stats))?;
+        ensure!(failures.is_empty(), "{}", failures.join("; "));
+        Ok(())
     }
 }
 
 impl Limits {
-    fn check(&self, wrong: f64, gross: f64, kept: f64, tracer_wrong: Option<f64>) -> Result<()> {
+    fn passed(&self, wrong: f64, gross: f64, kept: f64, tracer_wrong: Option<f64>) -> Vec<String> {
         let over = |name: &str, value: Option<f64>, limit: Option<f64>| {
             let (value, limit) = value.zip(limit).filter(|(value, limit)| value > limit)?;
             Some(format!("{name} is {value:.4} %, over the limit of {limit} %"))
@@ -153,18 +174,16 @@ impl Limits {
             over("tracer wrong", tracer_wrong, self.max_tracer_wrong),
             too_little.map(|limit| format!("kept is {kept:.4} %, under the limit of {limit} %")),
         ];
-        let failures: Vec<_> = failures.into_iter().flatten().collect();
-        ensure!(failures.is_empty(), "{}", failures.join("; "));
-        Ok(())
+        failures.into_iter().flatten().collect()
     }
 }
 
-fn read_truth(path: &Path) -> Result<GrayImage> {
+fn read_truth(path: &Path) -> Result<DynamicImage> {
     let truth = image::open(path)
         .map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
     let size = values::checked_size([truth.width(), truth.height()]);
     ensure!(size.is_some(), "{} is larger than any picture that can be rendered", path.display());
-    Ok(truth.into_luma8())
+    Ok(truth)
 }
 
 fn lit_share(truth: &GrayImage) -> f64 {
