@@ -35,7 +35,7 @@ impl Stencil {
     fn set_vertex_alphas(&mut self, alphas: Option<&[f32]>) {
         let positions = self.card.positions();
         let mut mesh = Mesh::new(&positions, &self.card.indices);
-        (mesh.uvs, mesh.alphas) = (Some(&Shape::CARD_UVS), alphas);
+        (mesh.uvs, mesh.alphas) = (Some(&Shape::CARD_UVS[..]), alphas);
         self.stage.shadows.set_mesh(self.mesh, mesh).unwrap();
     }
 

@@ -13,7 +13,7 @@ fn a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined() {
     let morph_targets = [&offsets[..]];
     let mut mesh = Mesh::new(&positions, &own.indices);
     mesh.skin = Some(Skin { joints: &[[0; 4]; 8], weights: &[[1.0, 0.0, 0.0, 0.0]; 8] });
-    (mesh.morph_targets, mesh.uvs) = (&morph_targets, Some(&[[0.0; 2]; 8]));
+    (mesh.morph_targets, mesh.uvs) = (&morph_targets[..], Some(&[[0.0; 2]; 8][..]));
     let mesh = stage.shadows.add_mesh(mesh).unwrap();
     let places = [dvec3(-2.5, 1.5, 0.0), dvec3(2.0, 1.5, 0.0)];
     let [left, right] = places.map(|place| stage.place(mesh, DMat4::from_translation(place)));

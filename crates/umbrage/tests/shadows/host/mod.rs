@@ -9,7 +9,7 @@ mod stage;
 mod truth;
 
 pub use camera::Camera;
-pub use gpu::{Gpu, gpu};
+pub use gpu::gpu;
 pub use read::{Picture, Probe};
 pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
