@@ -18,7 +18,7 @@ const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: 960, height: 540, depth_or_
 const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// The way that sunlight travels.
-const SUNLIGHT: DVec3 = dvec3(0.7, -0.6, 0.25);
+const SUNLIGHT: DVec3 = dvec3(0.7, -0.6, -0.3);
 
 const SHADER: &str = "
 struct Frame { clip_from_world: mat4x4f, to_sun: vec3f, sun: u32 }

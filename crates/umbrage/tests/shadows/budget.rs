@@ -33,7 +33,8 @@ fn overflow_is_reported_steady_and_loses_no_shadow() {
 
     for _ in 0..2 {
         let standing = stage.frame();
-        assert_eq!((standing.sizing, standing.pages.drawn), (sizing, 0));
+        assert_eq!(standing.sizing.overflow_bias, sizing.overflow_bias);
+        assert_eq!((standing.pages.drawn, standing.sizing.mask_halvings), (0, 0));
     }
     let biases = [1.0, -1.0, 1.0, -1.0].map(|side| {
         stage.camera = stage.camera.moved(0.05 * side * DVec3::X);
@@ -45,7 +46,9 @@ fn overflow_is_reported_steady_and_loses_no_shadow() {
 
     lights.drain(2..).for_each(|lamp| stage.shadows.remove_light(lamp).unwrap());
     stage.configure(|config| config.detail_bias = None);
-    assert_eq!(stage.frame().sizing.overflow_bias, 0.0, "once the demand is gone");
+    let recovery = [(); 4].map(|()| stage.frame().sizing.overflow_bias);
+    let a_level_a_frame = [1.0, 2.0, 3.0, 4.0].map(|levels| (biases[0] - levels).max(0.0));
+    assert_eq!((recovery, recovery[3]), (a_level_a_frame, 0.0));
     stage.assert_shadow_of(sun, &roofs, "once the demand is gone");
 }
 

@@ -73,7 +73,7 @@ fn an_edit_draws_the_pages_under_it_and_a_mover_spares_the_still_casters() {
         stage.shadows.set_transform(mover, at(x, 1.0, -2.0)).unwrap();
         stage.frame().lights[0]
     });
-    println!("of {all} pages: {moves:#?}");
+    println!("of {all} pages: {moves:?}");
     assert!(moves.iter().all(|row| few.contains(&row.pages.drawn)));
     assert!(moves.iter().all(|row| row.pages_invalidated == row.pages.drawn));
     assert!(moves[0].casters_admitted > pebbles, "the first move draws the still casters apart");

@@ -1,7 +1,7 @@
 //! The hero box.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{Hero, HeroDecline, Light};
+use umbrage::{Config, Hero, HeroDecline, Light};
 
 use crate::host::{SUN, Shape, Stage, config};
 
@@ -9,7 +9,9 @@ use crate::host::{SUN, Shape, Stage, config};
 fn each_level_halves_the_edge_error_inside_the_box_and_changes_nothing_outside() {
     const HEIGHT: f64 = 0.5;
     const STRIP: f64 = 0.2;
-    let (mut stage, sun) = Stage::sunlit(umbrage::Config { budget_mib: Some(16), ..config() });
+    // At bias 0, so small a screen would ask for less than the lamp's coarsest level.
+    let (mut stage, sun) =
+        Stage::sunlit(Config { budget_mib: Some(32), detail_bias: Some(-1.0), ..config() });
     let bulb = dvec3(0.5, 3.0, 0.3);
     let lamp = stage.shadows.add_light(Light::point(bulb)).unwrap();
     let turn = DMat4::from_rotation_y(0.4);

@@ -6,6 +6,9 @@ use umbrage::{Filter, Light};
 
 use crate::host::{Camera, SUN, Shape, Stage, config, ground};
 
+/// It lies in the plane of no face, where lit and dark would be equally true.
+const BULB: DVec3 = dvec3(0.0, 7.0, 2.5);
+
 fn boxes() -> Shape {
     Shape::cuboid([-2.0, 1.0, 0.0], [2.0; 3])
         .with(&Shape::cuboid([2.0, 2.0, -1.0], [2.0, 0.4, 2.0]))
@@ -15,7 +18,7 @@ fn boxes() -> Shape {
 fn every_depth_convention_and_viewport_gives_the_true_shadows() {
     let (mut stage, sun) = Stage::sunlit(config());
     stage.show(&boxes());
-    let lamp = stage.shadows.add_light(Light::point([0.0, 7.0, 1.0])).unwrap();
+    let lamp = stage.shadows.add_light(Light::point(BULB)).unwrap();
     let usual = Camera::default();
     let lens = |clip_from_view, is_reversed| Camera { clip_from_view, is_reversed, ..usual };
     let (fov, aspect) = (Camera::FIELD_OF_VIEW_RAD, 4.0 / 3.0);
@@ -31,7 +34,7 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
             "reversed orthographic",
             lens(directx::orthographic(-6.0, 6.0, -4.5, 4.5, 40.0, 0.0), true),
         ),
-        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.5, 0.4, 1.0, 100.0), false)),
+        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.504, 0.396, 1.0, 100.0), false)),
         ("jittered", lens(jitter * usual.clip_from_view, true)),
         (
             "left-handed",
@@ -97,7 +100,7 @@ fn shadows_are_true_and_steady_a_thousand_kilometres_from_the_origin() {
     stage.place(mesh, DMat4::from_translation(far));
     stage.receivers = scene.moved(far);
     stage.camera = Camera { origin: far, ..Camera::default().moved(far) };
-    let lights = [Light::directional(SUN), Light::point(far + dvec3(0.0, 7.0, 1.0))]
+    let lights = [Light::directional(SUN), Light::point(far + BULB)]
         .map(|light| stage.shadows.add_light(light).unwrap());
     for light in lights {
         stage.assert_shadow_of(light, &Shape::default(), "far out");
