@@ -12,6 +12,8 @@ pub enum Technique {
     /// Cached virtual shadow maps, with one page pool for every light.
     #[default]
     Virtual,
+    /// Cascades, an atlas and cubes, drawn by the hardware rasterizer. It needs no depth prepass.
+    Classic,
 }
 
 /// A preset for the budget and the detail bias.
@@ -38,9 +40,24 @@ pub enum Quality {
 pub enum Filter {
     /// Exactly 0 or 1, from four texels.
     Hard,
+    /// 3×3 bilinear taps, two thirds of [`Config::filter_radius_texels`] apart.
+    Pcf,
     /// Sixteen bilinear taps in a disc of [`Config::filter_radius_texels`].
     #[default]
     Poisson,
+}
+
+/// Which triangles do not cast. The front is counter-clockwise in the mesh's own space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FaceCulling {
+    /// Both sides cast, which is right for every mesh.
+    #[default]
+    None,
+    /// Those that face the light. Light then leaks where a mesh meets a receiver.
+    Front,
+    /// Those that face away. It halves the work for closed meshes, and light passes open ones from behind.
+    Back,
 }
 
 /// Settings. All of them can change at run time through [`Shadows::set_config`](crate::Shadows::set_config).
@@ -79,6 +96,8 @@ pub struct Config {
     pub sun_lag_diameters: f32,
     /// Draw a swaying caster at rest on pages where its sway is under half a texel. Default: on.
     pub freeze_small_sway: bool,
+    /// Default: none. [`Caster::is_two_sided`](crate::Caster::is_two_sided) exempts a caster.
+    pub face_culling: FaceCulling,
 }
 
 impl Default for Config {
@@ -98,14 +117,16 @@ impl Default for Config {
             cutoff_distance: None,
             sun_lag_diameters: 0.1,
             freeze_small_sway: true,
+            face_culling: FaceCulling::None,
         }
     }
 }
 
 impl Config {
-    /// The budget in force: the explicit one or the quality level's, and 0 when shadows are off.
+    /// The budget in force: the explicit one or the quality level's, and 0 when there are no pages.
     pub fn effective_budget_mib(&self) -> u32 {
         match self.quality {
+            _ if self.technique == Technique::Classic => 0,
             Quality::Off => 0,
             Quality::Low => self.budget_mib.unwrap_or(32),
             Quality::Medium => self.budget_mib.unwrap_or(64),
@@ -122,6 +143,20 @@ impl Config {
             Quality::Off | Quality::High => 0.0,
             Quality::Ultra => -0.5,
         })
+    }
+
+    /// The filter in force: the explicit one or the quality level's.
+    pub fn effective_filter(&self) -> Filter {
+        self.filter.unwrap_or(match (self.technique, self.quality) {
+            (Technique::Classic, Quality::Low) => Filter::Hard,
+            (Technique::Classic, Quality::Medium) => Filter::Pcf,
+            _ => Filter::Poisson,
+        })
+    }
+
+    /// Sway under this many texels is not drawn.
+    pub(crate) fn least_sway_texels(&self) -> f32 {
+        if self.freeze_small_sway { 0.5 } else { 1e-20 }
     }
 
     pub(crate) fn has_cutoff(&self) -> bool {

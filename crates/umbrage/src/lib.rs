@@ -25,6 +25,7 @@
 //! # }
 //! ```
 
+mod common;
 mod config;
 mod error;
 mod gpu;
@@ -37,12 +38,12 @@ mod shaders;
 mod shadows;
 mod view;
 
-pub use config::{Config, Filter, Quality, Technique};
+pub use config::{Config, FaceCulling, Filter, Quality, Technique};
 pub use error::Error;
 pub use plan::position::MAX_WORLD_DISTANCE;
 pub use report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work};
 pub use sample::{ScreenMask, Slots};
-pub use scene::caster::Caster;
+pub use scene::caster::{Caster, Detail};
 pub use scene::cutout::Cutout;
 pub use scene::deform::Pose;
 pub use scene::handle::{CasterId, CutoutId, LightId, MeshId};

@@ -1,7 +1,7 @@
 //! The declarations that go in front of shaders.
 
 use crate::sample::layout::TablesHeader;
-use crate::{gpu, pages, sample, scene};
+use crate::{common, gpu, sample, scene};
 
 /// What the lookup needs. Every name is prefixed.
 pub fn lookup_declarations() -> String {
@@ -18,8 +18,8 @@ pub fn declarations() -> String {
         &gpu::jobs::declarations(),
         include_str!("gpu/threads.wgsl"),
         &scene::layout::declarations(),
-        &pages::layout::declarations(),
-        pages::layout::COMPOSITES_WGSL,
+        &common::layout::declarations(),
+        common::layout::COMPOSITES_WGSL,
     ]
     .concat()
 }

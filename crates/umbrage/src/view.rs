@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3};
 
-use crate::error::{Error, positive, usable};
+use crate::error::{Error, in_range, positive, usable};
 use crate::plan::camera::Camera;
 use crate::sample::ScreenMask;
 
@@ -19,12 +19,52 @@ pub enum Depth<'a> {
     Forward(&'a wgpu::TextureView),
     /// Near is 1 and far is 0.
     Reversed(&'a wgpu::TextureView),
+    /// There is no depth prepass, which the classic technique can do without if no screen mask is asked for.
+    Absent {
+        /// Of the view, in pixels.
+        size: [u32; 2],
+        /// Whether the projection takes near to 1 and far to 0.
+        is_reversed: bool,
+    },
 }
 
 impl<'a> Depth<'a> {
-    pub(crate) fn texture_view(self) -> &'a wgpu::TextureView {
-        let (Self::Forward(view) | Self::Reversed(view)) = self;
-        view
+    pub(crate) fn texture_view(self) -> Option<&'a wgpu::TextureView> {
+        match self {
+            Self::Forward(view) | Self::Reversed(view) => Some(view),
+            Self::Absent { .. } => None,
+        }
+    }
+
+    pub(crate) fn is_reversed(self) -> bool {
+        matches!(self, Self::Reversed(_) | Self::Absent { is_reversed: true, .. })
+    }
+
+    fn size(self) -> [u32; 2] {
+        match self {
+            Self::Forward(view) | Self::Reversed(view) => {
+                [view.texture().width(), view.texture().height()]
+            }
+            Self::Absent { size, .. } => size,
+        }
+    }
+
+    fn check(self) -> Result<(), Error> {
+        let Some(texture) = self.texture_view().map(wgpu::TextureView::texture) else {
+            return self
+                .size()
+                .into_iter()
+                .try_for_each(|side| in_range("a view's side", side, 1.0..=65536.0));
+        };
+        let bindable = texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING);
+        usable(bindable, "the depth texture", "it lacks TEXTURE_BINDING usage")?;
+        let format = texture.format();
+        let holds_depth = format.has_depth_aspect() || format == wgpu::TextureFormat::R32Float;
+        usable(
+            holds_depth,
+            "the depth texture",
+            "its format is neither a depth format nor R32Float",
+        )
     }
 }
 
@@ -59,12 +99,12 @@ impl<'a> View<'a> {
         clip_from_view: impl Into<mint::ColumnMatrix4<f64>>,
         depth: Depth<'a>,
     ) -> Self {
-        let texture = depth.texture_view().texture();
+        let [width, height] = depth.size();
         Self {
             world_from_view: world_from_view.into().into(),
             clip_from_view: clip_from_view.into().into(),
             depth,
-            viewport: [0, 0, texture.width(), texture.height()],
+            viewport: [0, 0, width, height],
             origin: [0.0; 3],
             receivers_changed: true,
             mask: None,
@@ -76,34 +116,28 @@ impl<'a> View<'a> {
         [self.viewport[2], self.viewport[3]]
     }
 
-    pub(crate) fn texture(&self) -> &'a wgpu::Texture {
-        self.depth.texture_view().texture()
+    pub(crate) fn samples(&self) -> u32 {
+        self.depth.texture_view().map_or(1, |view| view.texture().sample_count())
     }
 
     /// Checks the view and reduces it to geometry.
     pub(crate) fn camera(&self) -> Result<Camera, Error> {
-        let texture = self.texture();
+        self.depth.check()?;
+        let [whole_width, whole_height] = self.depth.size();
         let [x, y, width, height] = self.viewport;
         let inside = width > 0
             && height > 0
-            && x.saturating_add(width) <= texture.width()
-            && y.saturating_add(height) <= texture.height();
+            && x.saturating_add(width) <= whole_width
+            && y.saturating_add(height) <= whole_height;
         usable(inside, "the viewport", "it is empty or leaves the depth texture")?;
-        let bindable = texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING);
-        usable(bindable, "the depth texture", "it lacks TEXTURE_BINDING usage")?;
-        let format = texture.format();
-        let holds_depth = format.has_depth_aspect() || format == wgpu::TextureFormat::R32Float;
-        usable(
-            holds_depth,
-            "the depth texture",
-            "its format is neither a depth format nor R32Float",
-        )?;
+        let can_resolve = self.mask.is_none() || self.depth.texture_view().is_some();
+        usable(can_resolve, "the screen mask", "its view has no depth buffer")?;
         positive("air_distance", self.air_distance)?;
         crate::plan::position::check("the view's origin", DVec3::from(self.origin))?;
         Camera::new(
             DMat4::from_cols_array_2d(&self.world_from_view),
             DMat4::from_cols_array_2d(&self.clip_from_view),
-            matches!(self.depth, Depth::Reversed(_)),
+            self.depth.is_reversed(),
             [width, height],
         )
     }

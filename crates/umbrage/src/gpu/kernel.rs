@@ -12,16 +12,21 @@ pub const JOB_BYTES: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct Kernel<'a> {
     name: &'static str,
-    sources: [&'a str; 12],
+    sources: [&'a str; 16],
+    source_count: usize,
     /// Tells apart kernels of one name whose sources differ.
     variant: u32,
 }
 
 impl<'a> Kernel<'a> {
     pub fn new<const N: usize>(name: &'static str, sources: [&'a str; N]) -> Self {
-        let mut kernel = Self { name, sources: [""; _], variant: 0 };
-        kernel.sources[..N].copy_from_slice(&sources);
-        kernel
+        Self { name, sources: [""; _], source_count: 0, variant: 0 }.and(sources)
+    }
+
+    pub fn and<const N: usize>(mut self, sources: [&'a str; N]) -> Self {
+        self.sources[self.source_count..][..N].copy_from_slice(&sources);
+        self.source_count += N;
+        self
     }
 
     pub fn variant(self, variant: u32) -> Self {
@@ -39,6 +44,7 @@ pub enum Resource<'a> {
     ReadPart(&'a wgpu::Buffer, u64, u64),
     Write(&'a wgpu::Buffer),
     Texture(&'a wgpu::TextureView),
+    Layers(&'a wgpu::TextureView),
 }
 
 /// A resource, and how the shader names it.
@@ -78,7 +84,7 @@ impl<'a> Binding<'a> {
             Resource::Uniform(_) | Resource::Job(..) => "<uniform>",
             Resource::Read(_) | Resource::ReadPart(..) => "<storage, read>",
             Resource::Write(_) => "<storage, read_write>",
-            Resource::Texture(_) => "",
+            Resource::Texture(_) | Resource::Layers(_) => "",
         };
         format!(
             "@group({group}) @binding({binding}) var{space} {}: {};\n",
@@ -96,6 +102,11 @@ impl<'a> Binding<'a> {
             has_dynamic_offset,
             min_binding_size: None,
         };
+        let texture = |view_dimension| BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension,
+            multisampled: self.is_multisampled(),
+        };
         let ty = match self.resource {
             Resource::Uniform(_) => buffer(BufferBindingType::Uniform, false),
             Resource::Job(..) => buffer(BufferBindingType::Uniform, true),
@@ -103,11 +114,8 @@ impl<'a> Binding<'a> {
                 buffer(BufferBindingType::Storage { read_only: true }, false)
             }
             Resource::Write(_) => buffer(BufferBindingType::Storage { read_only: false }, false),
-            Resource::Texture(_) => BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Float { filterable: false },
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: self.is_multisampled(),
-            },
+            Resource::Texture(_) => texture(wgpu::TextureViewDimension::D2),
+            Resource::Layers(_) => texture(wgpu::TextureViewDimension::D2Array),
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     }
@@ -126,7 +134,7 @@ impl<'a> Binding<'a> {
             }
             Resource::Job(buffer, _) => part(buffer, 0, JOB_BYTES),
             Resource::ReadPart(buffer, offset, bytes) => part(buffer, offset, bytes),
-            Resource::Texture(view) => BindingResource::TextureView(view),
+            Resource::Texture(view) | Resource::Layers(view) => BindingResource::TextureView(view),
         };
         wgpu::BindGroupEntry { binding, resource }
     }

@@ -7,6 +7,7 @@ pub mod kernel;
 pub mod layout;
 pub mod readback;
 pub mod recorder;
+pub mod texture;
 pub mod upload;
 
 /// A frame number. Each change carries that of the next frame, and is sent until the GPU has

@@ -15,6 +15,7 @@ fn page_of(key: vec3u) -> Page {
     page.layers = source.layers;
     page.number = key_page(key);
     page.level = key_level(key);
+    page.side_texels = f32(umbrage_page_side());
     if source.kind == UMBRAGE_SUN {
         page.texels_from_world = mat3x4f(
             vec4f(source.axis_x * scale, -corner.x),
@@ -38,7 +39,7 @@ fn page_of(key: vec3u) -> Page {
         vec4f(axes[2], 0.0),
     );
     page.texel_size = 1.0 / (middle * source.zoom);
-    page.is_lamp = 1u;
+    page.kind = LAMP_FACE;
     return page;
 }
 

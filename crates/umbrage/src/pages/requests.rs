@@ -2,12 +2,12 @@
 
 use glam::{DVec3, IVec2, IVec4};
 
-use super::FrameInput;
-use super::layout::Volume;
+use crate::common::FrameInput;
+use crate::common::layout::Volume;
 use crate::gpu::jobs::{Jobs, QueuedJob};
 use crate::plan::bounds::Bounds;
 use crate::plan::position::MAX_WORLD_DISTANCE;
-use crate::sample::mask::tiles_of;
+
 use crate::scene::light::Projection;
 
 /// The most rays in one dispatch, which keeps it within the limit on workgroups.
@@ -21,9 +21,6 @@ pub struct Requests {
     pub floor_job: QueuedJob,
     /// With the number of rays in all.
     pub volume_jobs: Vec<(QueuedJob, u32)>,
-    /// For each view. Their data is where the view's tiles start in `bins`.
-    pub view_jobs: Vec<QueuedJob>,
-    pub bin_words: u64,
 }
 
 fn reach_of(projection: &Projection) -> Bounds {
@@ -46,33 +43,20 @@ impl Requests {
     pub fn queue(&mut self, jobs: &mut Jobs, input: &FrameInput) {
         self.queue_floor(jobs, input);
         self.volume_jobs.clear();
-        self.view_jobs.clear();
-        self.bin_words = 0;
+
         for (number, (view, camera)) in input.views.iter().zip(input.cameras).enumerate() {
             self.queue_volumes(jobs, input, number, input.boxes, 0.0);
             let air = view
                 .air_distance
                 .map(|distance| Bounds::around(camera.eye, DVec3::splat(distance)));
             self.queue_volumes(jobs, input, number, air.as_slice(), input.config.air_bias);
-
-            let [across, down] = tiles_of(view.size());
-            jobs.begin(0);
-            self.view_jobs.push(jobs.finish(
-                (across * down) as usize,
-                self.bin_words as u32,
-                number,
-            ));
-            self.bin_words +=
-                u64::from(across * down) * u64::from(1 + input.scene.lights.lamp_words());
         }
     }
 
     fn queue_floor(&mut self, jobs: &mut Jobs, input: &FrameInput) {
         for (index, entry) in input.scene.lights.casting() {
             let Projection::Lamp(lamp) = entry.projection else { continue };
-            if input.cameras.iter().any(|camera| camera.sees(lamp.position, lamp.range))
-                || input.boxes.iter().any(|bounds| bounds.distance_to(lamp.position) < lamp.range)
-            {
+            if input.sees(lamp.position, lamp.range) {
                 let faces = lamp.faces_towards(input.scene.bounds());
                 self.floor.extend(faces.map(|face| IVec4::new(index as i32, face as i32, 0, 0)));
             }

@@ -1,90 +1,70 @@
 //! Plans a frame of page work, and queues its uploads.
 
-use glam::UVec4;
-
 use super::Pages;
-use super::layout::{CHUNKS, CLEAR_DISPATCH, CLEAR_TEXELS, FINISH_DISPATCH, GROUPS_DISPATCH, Plan};
-use crate::config::Config;
-use crate::gpu::Serial;
+use crate::common::layout::{CLEAR_DISPATCH, CLEAR_TEXELS, FINISH_DISPATCH, Plan};
+use crate::common::lists::Needs;
+use crate::common::{Common, FrameInput};
 use crate::gpu::jobs::{Jobs, NONE, THREADS};
 use crate::gpu::upload::Uploads;
-use crate::plan::bounds::Bounds;
-use crate::plan::camera::Camera;
-use crate::plan::pool::PoolLayout;
-use crate::sample::layout::{ENTRY_WORDS, Frame, TablesHeader};
+use crate::sample::layout::{ENTRY_WORDS, TablesHeader};
 use crate::scene::Scene;
-use crate::view::View;
 
-/// All that one frame's pages follow from.
-pub struct FrameInput<'a> {
-    pub scene: &'a Scene,
-    pub config: &'a Config,
-    pub frame: &'a Frame,
-    pub layout: PoolLayout,
-    pub views: &'a [View<'a>],
-    pub cameras: &'a [Camera],
-    pub boxes: &'a [Bounds],
-    pub acknowledged: Serial,
-    pub is_counting: bool,
+/// What the lists should hold until frames have shown what they need.
+fn guess_needs(scene: &Scene, slots: u32) -> Needs {
+    let slots = u64::from(slots);
+    // Each thing lies under a few pages, and each page over many things, but never more than all of them.
+    let guess = |things: u64, pages_each: u64, things_each: u64| {
+        (things * slots).min((things * pages_each).min(1 << 20) + slots.min(4096) * things_each)
+    };
+    Needs {
+        visits: guess(scene.group_count().into(), 32, 64),
+        chunks: guess(scene.clusters / 8, 8, 64),
+        clusters: guess(scene.clusters, 8, 512),
+        bands: guess(scene.clusters * 256, 1, 512),
+        pairs: guess(scene.row_count().into(), 4, 48),
+    }
 }
 
 impl Pages {
-    pub fn send(&mut self, uploads: &mut Uploads, jobs: &mut Jobs, input: &FrameInput) {
+    pub fn send(
+        &mut self,
+        common: &mut Common,
+        uploads: &mut Uploads,
+        jobs: &mut Jobs,
+        input: &FrameInput,
+    ) {
         let FrameInput { scene, config, layout, .. } = *input;
-        self.lay_out(layout, scene.serial);
-        self.lists.fit(&self.device, scene, layout.slots);
+        self.lay_out(&common.device, layout);
+        common.fit_draws(layout.slots as usize);
+        common.lists.fit(&common.device, guess_needs(scene, layout.slots));
         // A slot that was never used has run 0.
         self.run = self.run.wrapping_add(1).max(1);
         if !config.caching || scene.queued.voids_cache {
             self.invalidate_all();
         }
-        self.send_lamps(uploads, input);
-        self.send_suns(uploads, input);
+        self.send_suns(common, uploads, input);
         self.requests.queue(jobs, input);
-        self.bins.grow(&self.device, 4 * self.requests.bin_words);
 
-        let suns = &scene.lights.suns;
-        let least_sway_texels = if config.freeze_small_sway { 0.5 } else { 1e-20 };
+        let (plan, mut dispatches) = common.begin_plan(input);
         let plan = Plan {
-            sway_parameters: scene.sway.parameters,
-            suns: UVec4::from(std::array::from_fn(|sun| suns.get(sun).copied().unwrap_or(0))),
-            list_starts: self.lists.starts(),
-            list_sizes: self.lists.sizes,
-            sun_count: suns.len() as u32,
-            lamp_words: scene.lights.lamp_words(),
             run: self.run,
             epoch: self.epoch,
-            sway_version: scene.sway.version,
-            least_sway_texels,
             slots: layout.slots,
             floor_pages: self.requests.floor_job.count.min(layout.slots),
             page_limit: config
                 .max_pages_per_frame
                 .unwrap_or(NONE)
-                .min(self.lists.throttle.unwrap_or(NONE)),
-            groups: scene.group_count(),
-            most_changes: scene.queued.most_changes,
-            is_counting: input.is_counting.into(),
+                .min(common.lists.throttle.unwrap_or(NONE)),
+            ..plan
         };
-        uploads.write(&self.plan_uniform, 0, &[plan]);
-
-        let mut dispatches = [UVec4::Z; FINISH_DISPATCH as usize + 1];
-        dispatches[CHUNKS as usize] = UVec4::ONE;
         dispatches[CLEAR_DISPATCH as usize].x =
             layout.side_texels().pow(2).div_ceil(THREADS * CLEAR_TEXELS);
-        dispatches[GROUPS_DISPATCH as usize].x = plan.groups.div_ceil(THREADS);
         dispatches[FINISH_DISPATCH as usize].x = 1;
-        self.dispatches.iter().for_each(|storage| uploads.write(&storage.buffer, 0, &dispatches));
+        common.send_plan(uploads, plan, dispatches);
     }
 
-    /// Empties the page table and the counts.
-    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder, input: &FrameInput) {
+    pub fn clear_table(encoder: &mut wgpu::CommandEncoder, common: &Common, input: &FrameInput) {
         let table_bytes = u64::from(input.layout.table_entries() * ENTRY_WORDS * 4);
-        encoder.clear_buffer(&self.tables.buffer, TablesHeader::BYTES, Some(table_bytes));
-        encoder.clear_buffer(
-            &self.tally.buffer,
-            0,
-            Some(Self::tally_bytes(input.frame.light_count)),
-        );
+        encoder.clear_buffer(&common.tables.buffer, TablesHeader::BYTES, Some(table_bytes));
     }
 }

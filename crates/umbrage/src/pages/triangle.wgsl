@@ -3,8 +3,6 @@
 
 // Edges move out by this much beyond their rounding, which seals seams between different casters.
 const SEAM_TEXELS = 1.0 / 512.0;
-// The depth push stops growing with the slope here.
-const STEEPEST_SLOPE = 64.0;
 
 struct Triangle {
     // `vec3(x, y, 1) * edges` weighs the corners, and is nowhere negative inside.
@@ -19,25 +17,6 @@ struct Triangle {
     // In texels, and huge if it passes behind a lamp.
     area: f32,
     corners: vec3u,
-}
-
-fn vertex_on_page(pair: Pair, index: u32) -> vec3f {
-    var position = load_vec3(pair.positions + 3u * index);
-    if HAS_SWAY && pair.sway > 0.0 {
-        let caster = &casters[pair.caster];
-        let to_world = transpose(caster.cell_from_local);
-        let offset = umbrage_displace(UmbrageVertex(
-            position,
-            vec3f(caster.cell) + to_world * vec4f(position, 1.0),
-            mat3x3f(to_world[0], to_world[1], to_world[2]),
-            index,
-            caster.sway_phase,
-            plan.sway_parameters,
-        ));
-        // Culling relies on the declared sway.
-        position += offset * (pair.sway / max(length(offset), pair.sway));
-    }
-    return vec4f(position, 1.0) * pair.page_from_local;
 }
 
 // From differences, which keeps a tiny triangle precise. It is widened by a bound on its own rounding, so
@@ -61,7 +40,7 @@ fn set_up(pair: Pair, index: u32) -> Triangle {
     let w = select(vec3f(1.0), z, is_lamp);
     let z_range = vec2f(min(z.x, min(z.y, z.z)), max(z.x, max(z.y, z.z)));
     let normal = cross(b - a, c - a);
-    let determinant = select(normal.z, dot(normal, a), is_lamp);
+    let determinant = facing_of(pair, a, normal);
 
     let side = f32(umbrage_page_side());
     let x = vec3f(a.x, b.x, c.x);
@@ -75,7 +54,7 @@ fn set_up(pair: Pair, index: u32) -> Triangle {
     let last = clamp(floor(high - (0.5 - SEAM_TEXELS)), vec2f(-1.0), vec2f(side - 1.0));
     triangle.first = vec2i(1);
     let is_outside = all(x < vec3f()) || all(y < vec3f()) || all(x > side * w) || all(y > side * w) || all(w <= vec3f());
-    if is_outside || any(first > last) || !(abs(determinant) > 1e-30) {
+    if is_outside || any(first > last) || !casts_this_side(pair, determinant) {
         return triangle;
     }
 
@@ -95,21 +74,16 @@ fn set_up(pair: Pair, index: u32) -> Triangle {
     triangle.last = vec2i(last);
     triangle.area = select(1e9, abs(determinant) / (2.0 * w.x * w.y * w.z), is_in_front);
 
-    // The surface is pushed back along its normal by all that it may stand out.
-    let distance = select(1.0, max(z_range.x, z_range.y / 4.0), is_lamp);
-    let push_texels = pair.error / (pair.texel_size * distance) + pair.bias_texels;
-    var depth_per_texel = f32(UMBRAGE_DEPTH_STEPS);
+    triangle.push = depth_push(pair, a, normal, z_range);
     if is_lamp {
         triangle.depth = normal / determinant;
         triangle.depth_range = vec2f(1.0 / z_range.y, select(1e30, 1.0 / z_range.x, is_in_front));
-        triangle.push.x = 1.0 / max(1.0 + push_texels * pair.texel_size, 0.5);
-        depth_per_texel = pair.texel_size / distance;
     } else {
         let slope = -normal.xy / determinant;
-        triangle.depth = vec3f(slope, a.z - dot(slope, a.xy)) * depth_per_texel;
-        triangle.depth_range = z_range * depth_per_texel;
-        triangle.push = vec2f(1.0, push_texels * depth_per_texel);
+        let steps = f32(UMBRAGE_DEPTH_STEPS);
+        triangle.depth = vec3f(slope, a.z - dot(slope, a.xy)) * steps;
+        triangle.depth_range = z_range * steps;
+        triangle.push.y *= steps;
     }
-    triangle.push.y += push_texels * min(length(triangle.depth.xy), STEEPEST_SLOPE * depth_per_texel);
     return triangle;
 }

@@ -50,13 +50,15 @@ impl PoolLayout {
         layout
     }
 
-    /// The largest pages of which every light can have enough. Zero bytes means that shadows are off.
+    /// The largest pages of which every light can have enough. Zero bytes means that nothing needs pages.
     pub fn choose(pool_bytes: u64, demand: Demand) -> Result<Self, Error> {
         let layouts = PAGE_SIZES.map(|page_texels| Self::with_pages_of(page_texels, pool_bytes));
         let comfortable = demand.comfortable_slots().min(MAX_SLOTS);
         let [.., smallest] = layouts;
-        let layout =
-            layouts.into_iter().find(|layout| layout.slots >= comfortable).unwrap_or(smallest);
+        let layout = layouts
+            .into_iter()
+            .find(|layout| layout.slots >= comfortable || pool_bytes == 0)
+            .unwrap_or(smallest);
         if pool_bytes > 0 && layout.slots < demand.least_slots() {
             let needed_bytes = u64::from(demand.least_slots()) * smallest.page_bytes();
             let (budget_mib, needed_mib) =

@@ -22,18 +22,16 @@ fn umbrage_bilinear(lit_bits: u32, offset: vec2f) -> f32 {
 fn umbrage_filter(found: UmbrageFound, plane: UmbragePlane) -> f32 {
     let centre = found.texel;
     let radius = umbrage_frame.radius_texels;
-    let side = umbrage_page_side();
     let size = 2u + u32(ceil(2.0 * radius));
-    let first = min(vec2u(centre - 0.5 - radius), vec2u(side - size));
+    let first = min(vec2u(centre - 0.5 - radius), vec2u(found.side - size));
     let first_rise = dot(plane.slope, vec2f(first) + 0.5 - centre);
-    let first_address = found.address + first.y * side + first.x;
     var lit_bits = 0u;
     for (var y = 0u; y < size; y++) {
         for (var x = 0u; x < size; x++) {
             // Never below the receiver, or a lit wall would shade the floor at its foot.
             let rise = max(first_rise + dot(plane.slope, vec2f(f32(x), f32(y))), 0.0);
             let own = umbrage_stored_depth(found.depth_base, plane.depth + rise);
-            lit_bits |= u32(umbrage_tables.words[first_address + y * side + x] <= own) << (y * UMBRAGE_WINDOW + x);
+            lit_bits |= u32(umbrage_stored_at(found, first + vec2u(x, y)) <= own) << (y * UMBRAGE_WINDOW + x);
         }
     }
     if lit_bits == 0u || countOneBits(lit_bits) == size * size {
@@ -43,10 +41,10 @@ fn umbrage_filter(found: UmbrageFound, plane: UmbragePlane) -> f32 {
     if radius == 0.0 {
         return step(0.5, umbrage_bilinear(lit_bits, offset));
     }
-    var sum = 0.0;
-    for (var pair = 0u; pair < UMBRAGE_TAPS / 2u; pair++) {
+    var sum = f32(umbrage_frame.tap_count % 2u) * umbrage_bilinear(lit_bits, offset);
+    for (var pair = 0u; pair < min(umbrage_frame.tap_count, UMBRAGE_TAPS) / 2u; pair++) {
         let taps = offset.xyxy + radius * umbrage_frame.taps[pair];
         sum += umbrage_bilinear(lit_bits, taps.xy) + umbrage_bilinear(lit_bits, taps.zw);
     }
-    return sum / f32(UMBRAGE_TAPS);
+    return sum / f32(umbrage_frame.tap_count);
 }

@@ -4,12 +4,12 @@ use glam::{DVec3, UVec4, Vec3};
 
 use super::layout::{self, Frame, MAX_RADIUS_TEXELS};
 use super::taps;
-use crate::config::{Config, Filter};
+use crate::config::{Config, Filter, Technique};
 use crate::plan::camera::Camera;
 use crate::plan::pool::PoolLayout;
 use crate::plan::position;
 use crate::scene::hero::HeroBox;
-use crate::view::{Depth, View};
+use crate::view::View;
 
 /// Where the first sample lies in a pixel, in the standard patterns that WebGPU prescribes.
 fn first_sample(samples: u32) -> [f32; 2] {
@@ -28,13 +28,17 @@ fn distance(limit: Option<f64>) -> f32 {
 
 impl Frame {
     pub fn new(config: &Config, layout: PoolLayout, pool_address: u32, light_count: u32) -> Self {
-        let radius_texels = match config.filter.unwrap_or_default() {
-            Filter::Hard => 0.0,
-            Filter::Poisson => config.filter_radius_texels,
+        let (radius_texels, (taps, tap_count)) = match config.effective_filter() {
+            Filter::Hard => (0.0, Default::default()),
+            Filter::Pcf => (config.filter_radius_texels / 1.5, taps::grid()),
+            Filter::Poisson => (config.filter_radius_texels, taps::disc()),
         };
         let widening = (radius_texels / MAX_RADIUS_TEXELS).log2().ceil().max(0.0);
         Self {
-            taps: taps::disc(),
+            taps,
+            tap_count,
+            has_maps: (config.technique == Technique::Classic).into(),
+            widening: widening as i32,
             light_count,
             page_texels: layout.page_texels,
             border_texels: layout.border_texels,
@@ -42,9 +46,7 @@ impl Frame {
             pool: pool_address,
             radius_texels: (radius_texels / widening.exp2()).min(layout.border_texels as f32 - 1.0),
             // Levels round down, so a half makes that the nearest.
-            level_bias: config.effective_detail_bias()
-                + widening
-                + 0.5,
+            level_bias: config.effective_detail_bias() + widening + 0.5,
             air_bias: config.air_bias,
             sun_distance: distance(config.sun_distance),
             cutoff_radius_px: config.cutoff_radius_px,
@@ -55,11 +57,9 @@ impl Frame {
 
     pub fn add_view(&mut self, view: &View, camera: &Camera, hero: Option<HeroBox>) {
         let (eye_cell, eye_fraction) = position::split(camera.eye);
-        let (nearness_per_depth, nearness_at_zero) = match view.depth {
-            Depth::Forward(_) => (-1.0, 1.0),
-            Depth::Reversed(_) => (1.0, 0.0),
-        };
-        let samples = view.texture().sample_count();
+        let (nearness_per_depth, nearness_at_zero) =
+            if view.depth.is_reversed() { (1.0, 0.0) } else { (-1.0, 1.0) };
+        let samples = view.samples();
         let [sample_x, sample_y] = first_sample(samples);
         let from_eye = |point: [f64; 3]| (DVec3::from(point) - camera.eye).as_vec3();
         self.hero_bias = hero.map_or(0.0, |hero| hero.level_bias as f32);

@@ -1,8 +1,8 @@
 //! What the lookup reads. Hosts' shaders see these names, so all are prefixed.
 
-use glam::{IVec2, IVec3, Mat4, UVec4, Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
-use crate::gpu::layout::shared_with_wgsl;
+use crate::gpu::layout::{Rows, shared_with_wgsl};
 use crate::plan::clipmap;
 use crate::scene::lights;
 
@@ -25,6 +25,17 @@ shared_with_wgsl! {
         TAPS: u32 = 16;
         /// A filter this wide reads 5×5 texels, whose comparisons fit one word.
         MAX_RADIUS_TEXELS: f32 = 1.5;
+
+        /// Four cascades and the far shadow.
+        SUN_MAPS: u32 = 5;
+        /// In place of a layer of the cascades.
+        IN_ATLAS: u32 = u32::MAX;
+        /// A lamp's tile is one word: x, y and the side's exponent, in fields of this many bits. 0 is no tile.
+        TILE_BITS: u32 = 14;
+        /// Around a lamp's face, so that no filter crosses to another. Small tiles have a quarter of their side.
+        TILE_BORDER_TEXELS: u32 = 4;
+        /// A tile's depth is this over the distance. It is a float, so a tiny near plane costs no precision.
+        LAMP_NEAR: f32 = 1.0 / (1 << 20) as f32;
     }
 
     /// A camera. Positions are relative to its eye.
@@ -68,9 +79,11 @@ shared_with_wgsl! {
         sun_distance: f32,
         cutoff_radius_px: f32,
         cutoff_distance: f32,
-        _pad_0: u32,
-        _pad_1: u32,
-        _pad_2: u32,
+        tap_count: u32,
+        /// Whether depth is in cascades and the atlas, and not in pages.
+        has_maps: u32,
+        /// Levels by which a wide filter reads coarser. `level_bias` includes them.
+        widening: i32,
     }
 
     /// A light. Its axes are the rows of `light_from_world`.
@@ -90,6 +103,30 @@ shared_with_wgsl! {
         /// Which of the suns it is.
         sun: u32,
         version: u32,
+        bias_texels: f32,
+        normal_bias_texels: f32,
+        _pad_0: u32,
+        _pad_1: u32,
+    }
+
+    /// A cascade, a further sun's tile or a far shadow, for one view. Positions are in the sun's axes,
+    /// from the eye.
+    struct SunMap {
+        /// To texels, and to depth from 0 at the far plane to 1 at the near one.
+        map_from_light: Rows,
+        /// It serves what lies within `reach` of here across the light, and at most that far below.
+        middle: Vec3,
+        reach: f32,
+        /// It serves what lies no farther than `end` along this.
+        forward: Vec3,
+        end: f32,
+        corner: UVec2,
+        layer: u32,
+        side: u32,
+        /// One over the width in which it fades out, towards `reach` and towards `end`.
+        fades: Vec2,
+        world_per_texel: f32,
+        depth_per_texel: f32,
     }
 
     /// Where one view's eye lies on one level of one sun.
@@ -106,9 +143,14 @@ pub struct TablesHeader;
 
 impl TablesHeader {
     const EYES: usize = crate::view::MAX_VIEWS * lights::MAX_SUNS * clipmap::MAX_LEVELS;
+    const SUN_MAPS: usize = crate::view::MAX_VIEWS * lights::MAX_SUNS * SUN_MAPS as usize;
+    const TILES: usize = 6 * lights::MAX_LIGHTS;
     pub const LIGHTS_OFFSET: u64 = 16;
-    pub const EYES_OFFSET: u64 =
+    pub const SUN_MAPS_OFFSET: u64 =
         Self::LIGHTS_OFFSET + (lights::MAX_LIGHTS * size_of::<Source>()) as u64;
+    pub const TILES_OFFSET: u64 =
+        Self::SUN_MAPS_OFFSET + (Self::SUN_MAPS * size_of::<SunMap>()) as u64;
+    pub const EYES_OFFSET: u64 = Self::TILES_OFFSET + 4 * Self::TILES as u64;
     /// Padded so that pages start on a cache line.
     pub const BYTES: u64 =
         (Self::EYES_OFFSET + (Self::EYES * size_of::<EyeOnLevel>()) as u64).next_multiple_of(256);
@@ -117,8 +159,10 @@ impl TablesHeader {
     pub fn declaration(name: &str, word: &str) -> String {
         let (lights, eyes, eye_bytes) =
             (lights::MAX_LIGHTS, Self::EYES, Self::BYTES - Self::EYES_OFFSET);
+        let (sun_maps, tiles) = (Self::SUN_MAPS, Self::TILES);
         format!(
             "struct {name} {{ step: u32, lights: array<UmbrageSource, {lights}>, \
+             sun_maps: array<UmbrageSunMap, {sun_maps}>, tiles: array<u32, {tiles}>, \
              @size({eye_bytes}) eyes: array<UmbrageEyeOnLevel, {eyes}>, words: array<{word}> }}\n"
         )
     }

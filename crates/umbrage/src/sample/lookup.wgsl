@@ -1,60 +1,11 @@
-// Visibility from pages.
+// Visibility from depth.
 
 // How far a receiver's plane is lifted along its normal. Moving the point itself would move the shadow.
 const UMBRAGE_SLACK_TEXELS = 0.25;
+// A map's levels of detail are not pushed back by their error, as a page's are.
+const UMBRAGE_MAP_SLACK_TEXELS = 0.25;
 // Without a normal the plane faces the light, and has to clear the slope of the true surface.
 const UMBRAGE_BLIND_SLACK_TEXELS = 2.0;
-
-struct UmbrageFound {
-    // Of the page's first word, and 0 if no level has one.
-    address: u32,
-    level: i32,
-    // Border counted.
-    texel: vec2f,
-    depth_base: u32,
-}
-
-// Finds the page that marking asked for. A host's position differs a little from the one in the depth
-// buffer, so the neighbouring pages and levels come next, and then ever coarser ones.
-fn umbrage_find_page(receiver: UmbrageReceiver) -> UmbrageFound {
-    let wanted = umbrage_level_at_step(receiver, umbrage_tables.step);
-    for (var attempt = 0; attempt < 7 + i32(UMBRAGE_MAX_LEVELS); attempt++) {
-        let corner = vec2f(vec2i(attempt, attempt >> 1u) & vec2i(1)) - 0.5;
-        let nudge = select(vec2f(), corner, attempt >= 1 && attempt <= 4);
-        let coarser = select(select(attempt - 5, -1, attempt == 6), i32(attempt == 5), attempt <= 5);
-        if attempt > 6 && wanted + coarser > receiver.top {
-            break;
-        }
-        let level = clamp(wanted + coarser, receiver.finest, receiver.top);
-        let place = umbrage_place(receiver, level, nudge);
-        let entry = umbrage_find_entry(place.key);
-        if entry != UMBRAGE_NO_ENTRY {
-            let slot = umbrage_tables.words[entry] >> 16u;
-            if slot != 0u {
-                let texel = place.texel + f32(umbrage_frame.border_texels);
-                return UmbrageFound(umbrage_slot_address(slot - 1u), level, texel, place.depth_base);
-            }
-        }
-    }
-    return UmbrageFound();
-}
-
-// The receiver's own depth on a page, and what moving one texel towards the light adds to it.
-struct UmbrageScale {
-    depth: f32,
-    depth_per_texel: f32,
-    world_per_texel: f32,
-}
-
-fn umbrage_scale(receiver: UmbrageReceiver, level: i32) -> UmbrageScale {
-    let size = umbrage_two_to(level - UMBRAGE_UNIT_LEVEL);
-    let z = receiver.position.z;
-    if receiver.is_lamp {
-        let tangent = 2.0 * size / (receiver.zoom * f32(umbrage_frame.page_texels));
-        return UmbrageScale(1.0 / z, tangent / z, tangent * z);
-    }
-    return UmbrageScale(z / size * f32(UMBRAGE_DEPTH_STEPS), f32(UMBRAGE_DEPTH_STEPS), size);
-}
 
 // What a lookup knows of the surface, in world axes and units.
 struct UmbrageSurface {
@@ -86,16 +37,31 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) 
     if facing <= 0.0 {
         return fade;
     }
-    let found = umbrage_find_page(receiver);
-    if found.address == 0u {
-        return 1.0;
-    }
-    let scale = umbrage_scale(receiver, found.level);
+    let source = &umbrage_tables.lights[receiver.light];
+    let slack = select(UMBRAGE_BLIND_SLACK_TEXELS, UMBRAGE_SLACK_TEXELS, has_normal) + source.normal_bias_texels
+        + select(0.0, UMBRAGE_MAP_SLACK_TEXELS, umbrage_has_maps());
 
-    let slack = select(UMBRAGE_BLIND_SLACK_TEXELS, UMBRAGE_SLACK_TEXELS, has_normal) + surface.doubt / scale.world_per_texel;
-    let per_texel = scale.depth_per_texel / max(facing, 1.0 / 64.0);
-    let plane = UmbragePlane(scale.depth + slack * per_texel, -normal.xy * per_texel);
-    return max(fade, umbrage_filter(found, plane));
+    // Each cascade takes its share of what the finer ones left.
+    var rest = receiver;
+    var unshaded = 1.0;
+    var visibility = 1.0;
+    for (var turn = 0u; turn < UMBRAGE_SUN_MAPS; turn++) {
+        let found = umbrage_find(rest, 0);
+        if found.side == 0u {
+            break;
+        }
+        let scale = found.scale;
+        let per_texel = scale.depth_per_texel / max(facing, 1.0 / 64.0);
+        let lift = (slack + surface.doubt / scale.world_per_texel) * per_texel + source.bias_texels * scale.depth_per_texel;
+        let lit = umbrage_filter(found, UmbragePlane(scale.depth + lift, -normal.xy * per_texel));
+        visibility -= unshaded * found.share * (1.0 - lit);
+        if !umbrage_has_maps() || found.share == 1.0 {
+            break;
+        }
+        unshaded *= 1.0 - found.share;
+        rest.finest = found.level + 1;
+    }
+    return max(fade, visibility);
 }
 
 fn umbrage_casts(light: u32, view: u32) -> bool {
@@ -126,14 +92,16 @@ fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32 {
     if !receiver.is_reached {
         return 1.0;
     }
-    let found = umbrage_find_page(receiver);
-    let texel = min(vec2u(found.texel), vec2u(umbrage_page_side() - 1u));
-    let stored = umbrage_tables.words[found.address + texel.y * umbrage_page_side() + texel.x];
-    let own = umbrage_stored_depth(found.depth_base, umbrage_scale(receiver, found.level).depth);
-    return max(umbrage_sun_fade(receiver, from_eye), f32(found.address == 0u || stored <= own));
+    let found = umbrage_find(receiver, 0);
+    let stored = umbrage_stored_at(found, min(vec2u(found.texel), vec2u(max(found.side, 1u) - 1u)));
+    let own = umbrage_stored_depth(found.depth_base, found.scale.depth);
+    // Only the last of a sun's maps fades out, and the others change over at once.
+    let share = select(1.0, found.share, found.level == receiver.top);
+    return max(umbrage_sun_fade(receiver, from_eye), 1.0 - share * f32(found.side != 0u && stored > own));
 }
 
-// The level that a surface reads, or -1 if it reads none. Each level up doubles the texel.
+// The level that a surface reads, or -1 if it reads none. Each level up doubles the texel. With
+// cascades it is the cascade's number, and the far shadow comes after the last.
 fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32 {
     if !umbrage_casts(light, view) {
         return -1;
@@ -143,6 +111,6 @@ fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32 {
     if !receiver.is_reached {
         return -1;
     }
-    let found = umbrage_find_page(receiver);
-    return select(found.level, -1, found.address == 0u);
+    let found = umbrage_find(receiver, 0);
+    return select(found.level, -1, found.side == 0u);
 }

@@ -12,14 +12,37 @@ pub const POOL_WGSL: &str = include_str!("pool.wgsl");
 pub const TABLE_WGSL: &str = include_str!("table.wgsl");
 pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
-/// Every function of the lookup.
+/// Every function of the lookup but the one of [`Storing`].
 pub const LOOKUP_WGSL: &str = concat!(
     include_str!("place.wgsl"),
     include_str!("pool.wgsl"),
     include_str!("table.wgsl"),
+    include_str!("find.wgsl"),
+    include_str!("pages.wgsl"),
+    include_str!("maps.wgsl"),
     include_str!("filter.wgsl"),
     include_str!("lookup.wgsl"),
 );
+
+/// Where a lookup's depth is. The library's own kernels know, and so carry the code for one place only.
+#[derive(Clone, Copy)]
+pub enum Storing {
+    Pages,
+    Maps,
+    Either,
+}
+
+impl Storing {
+    pub fn wgsl(self) -> &'static str {
+        match self {
+            Self::Pages => "fn umbrage_has_maps() -> bool { return false; }\n",
+            Self::Maps => "fn umbrage_has_maps() -> bool { return true; }\n",
+            Self::Either => {
+                "fn umbrage_has_maps() -> bool { return umbrage_frame.has_maps != 0u; }\n"
+            }
+        }
+    }
+}
 
 /// Where bindings go in the host's own bind groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ struct UmbrageReceiver {
     light: u32,
     is_lamp: bool,
     is_reached: bool,
-    // A lamp's face, or where a sun's entries start in `eyes`.
+    // A lamp's face, or a sun's number among the suns of all views.
     part: u32,
     zoom: f32,
     // The level that the point asks for, before any overflow bias.
@@ -53,10 +53,10 @@ fn umbrage_to_light(light: u32, v: vec3f) -> vec3f {
     return vec3f(dot(source.axis_x, v), dot(source.axis_y, v), dot(source.axis_z, v));
 }
 
-// Faces go +z, -z, +x, -x, +y, -y.
+// Faces go +z, -z, +x, -x, +y, -y. None is a mirror image, so triangles wind alike on all.
 fn umbrage_to_face(face: u32, v: vec3f) -> vec3f {
     let turned = select(select(v.zxy, v.yzx, face < 4u), v, face < 2u);
-    return vec3f(turned.xy, select(turned.z, -turned.z, face % 2u == 1u));
+    return select(turned, turned * vec3f(-1.0, 1.0, -1.0), face % 2u == 1u);
 }
 
 fn umbrage_face_of(v: vec3f) -> u32 {
@@ -93,7 +93,7 @@ fn umbrage_sun_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f3
         light,
         false,
         length(from_eye) < umbrage_frame.sun_distance,
-        (view * UMBRAGE_MAX_SUNS + source.sun) * UMBRAGE_MAX_LEVELS,
+        view * UMBRAGE_MAX_SUNS + source.sun,
         1.0,
         clamp(umbrage_level_under(wanted_texel), source.finest, source.top),
         source.finest,
@@ -129,17 +129,22 @@ fn umbrage_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f32) -
     return umbrage_lamp_receiver(light, from_eye, view, wanted_texel);
 }
 
+// Where a receiver lies on its lamp's face, from 0 to 1.
+fn umbrage_on_face(receiver: UmbrageReceiver) -> vec2f {
+    return 0.5 * receiver.zoom / receiver.position.z * receiver.position.xy + 0.5;
+}
+
 // The page that lies `nudge_texels` from the receiver, and where the receiver is on it.
 fn umbrage_place(receiver: UmbrageReceiver, level: i32, nudge_texels: vec2f) -> UmbragePlace {
     let page_texels = f32(umbrage_frame.page_texels);
     let scale = umbrage_two_to(UMBRAGE_UNIT_LEVEL - level);
     if receiver.is_lamp {
-        let texel = (0.5 * receiver.zoom / receiver.position.z * receiver.position.xy + 0.5) * (scale * page_texels);
+        let texel = umbrage_on_face(receiver) * (scale * page_texels);
         let page = clamp(floor((texel + nudge_texels) / page_texels), vec2f(), vec2f(scale - 1.0));
         let key = umbrage_key(receiver.light, level, i32(receiver.part), vec2i(page));
         return UmbragePlace(key, texel - page * page_texels, 0u);
     }
-    let eye = umbrage_tables.eyes[receiver.part + u32(receiver.top - level)];
+    let eye = umbrage_tables.eyes[receiver.part * UMBRAGE_MAX_LEVELS + u32(receiver.top - level)];
     let texel = eye.offset_texels + receiver.position.xy * scale;
     let page = floor((texel + nudge_texels) / page_texels);
     let key = umbrage_key(receiver.light, level, eye.depth_block, eye.page + vec2i(page));

@@ -6,13 +6,47 @@ use super::cutout::CutoutEntry;
 use super::deform::{Deformed, Source};
 use super::handle::{Arena, CutoutId, MeshId};
 use super::instances::Population;
-use super::layout::{CasterRow, DEFORMED, MOVING, STILL};
+use super::layout::{
+    BIAS_SHIFT, BIAS_STEPS, COARSE, CasterRow, DEFORMED, FINE, MOVING, STILL, TWO_SIDED,
+};
 use super::meshes::{MeshEntry, Proxy, ProxyDecline};
 use crate::error::{Error, in_range, usable};
 use crate::gpu::Serial;
 use crate::gpu::jobs::NONE;
 use crate::plan::bounds::Bounds;
 use crate::plan::position;
+
+/// The part that a caster plays among the levels of detail of one object.
+///
+/// Give the fine and the coarse level one transform and one distance, and exactly one of them casts
+/// everywhere. Distances run from the nearest eye to the caster's origin, and may be infinite.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail {
+    /// Casts into every page and map.
+    #[default]
+    All,
+    /// Never casts into coarse cascades or the far shadow.
+    Fine {
+        /// It casts into the rest while it is nearer than this.
+        until: f32,
+    },
+    /// Always casts into coarse cascades and the far shadow.
+    Coarse {
+        /// It casts into the rest from this distance on.
+        from: f32,
+    },
+}
+
+impl Detail {
+    /// Its flag, and the distance of its hand-off.
+    pub(crate) fn parts(self) -> (u32, f32) {
+        match self {
+            Self::All => (0, 0.0),
+            Self::Fine { until } => (FINE, until),
+            Self::Coarse { from } => (COARSE, from),
+        }
+    }
+}
 
 /// Something that casts. The host need not draw it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +62,10 @@ pub struct Caster {
     pub casts: bool,
     /// It casts for the lights whose `layers` share a bit with these. Default: all.
     pub layers: u32,
+    /// Default: all.
+    pub detail: Detail,
+    /// Both sides cast whatever [`Config::face_culling`](crate::Config::face_culling) says. Default: false.
+    pub is_two_sided: bool,
     /// Texels by which its surface is pushed back, beyond the automatic bias; -64 to 64, default 0.
     pub bias_texels: f32,
     /// The farthest that the sway shader moves a vertex, in mesh units. Default: 0, which skips the shader.
@@ -45,6 +83,8 @@ impl Caster {
             cutout: None,
             casts: true,
             layers: u32::MAX,
+            detail: Detail::All,
+            is_two_sided: false,
             bias_texels: 0.0,
             sway: 0.0,
             sway_phase: 0.0,
@@ -67,6 +107,7 @@ impl Caster {
         )?;
         in_range("the caster's bias_texels", self.bias_texels, -64.0..=64.0)?;
         in_range("the caster's sway", self.sway, 0.0..=position::MAX_WORLD_DISTANCE)?;
+        in_range("the caster's hand-off distance", self.detail.parts().1, 0.0..=f64::INFINITY)?;
         position::check("the caster's position", matrix.w_axis.truncate())
     }
 
@@ -137,6 +178,9 @@ impl CasterEntry {
         let (cell, fraction) = position::split(world_from_local.translation);
         let [centre, half] = self.mesh_bounds(mesh).rounded_outwards();
         let layer = if self.moved_in.is_some() || caster.sway > 0.0 { MOVING } else { STILL };
+        let (class, hand_off) = caster.detail.parts();
+        let bias = ((caster.bias_texels * BIAS_STEPS).round() as i32) << BIAS_SHIFT;
+        let flag = |flag: u32, is_set: bool| if is_set { flag } else { 0 };
         CasterRow {
             cell_from_local: Mat4::from_mat3_translation(
                 world_from_local.matrix3.as_mat3(),
@@ -149,14 +193,18 @@ impl CasterEntry {
             version: self.version.max(mesh.version).max(cutout.map_or(0, |cutout| cutout.version)),
             half,
             sway: caster.sway,
-            flags: layer | if self.deformed.is_some() { DEFORMED } else { 0 },
+            flags: layer
+                | class
+                | flag(DEFORMED, self.deformed.is_some())
+                | flag(TWO_SIDED, caster.is_two_sided)
+                | bias as u32,
             layers: caster.layers,
             cutout: cutout.map_or(NONE, |cutout| cutout.words.start),
             positions: (self.deformed.as_ref())
                 .map_or(mesh.words.start + mesh.shape.header.positions, |deformed| {
                     deformed.words.start
                 }),
-            bias_texels: caster.bias_texels,
+            hand_off: hand_off.min(f32::MAX),
             proxy_error: proxy.map_or(0.0, |proxy| proxy.error),
             source_triangles: proxy.map_or(0, |_| meshes[caster.mesh].shape.triangles),
             sway_phase: caster.sway_phase,

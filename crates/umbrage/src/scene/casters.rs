@@ -1,7 +1,7 @@
 //! Adding, changing and removing casters.
 
 use super::Scene;
-use super::caster::{Caster, CasterEntry};
+use super::caster::{Caster, CasterEntry, Detail};
 use super::handle::{CasterId, Handle};
 use crate::error::Error;
 use crate::gpu::Serial;
@@ -18,6 +18,9 @@ impl Scene {
     }
 
     fn count_uses(&mut self, caster: &Caster, change: i32) {
+        if caster.detail != Detail::All {
+            self.handing_off = self.handing_off.wrapping_add_signed(change);
+        }
         let cutout_users = caster.cutout.map(|cutout| &mut self.cutouts[cutout].users);
         for users in cutout_users.into_iter().chain([&mut self.meshes[caster.mesh].users]) {
             *users = users.wrapping_add_signed(change);

@@ -17,8 +17,8 @@ fn same_row(a: CasterRow, b: CasterRow) -> bool {
         && all(a.cell_from_local[1] == b.cell_from_local[1]) && all(a.cell_from_local[2] == b.cell_from_local[2]);
     return same_place && a.version == b.version && a.source_triangles == b.source_triangles
         && all(vec4u(a.mesh, a.flags, a.layers, a.cutout) == vec4u(b.mesh, b.flags, b.layers, b.cutout))
-        && all(vec4f(a.sway, a.sway_phase, a.bias_texels, a.proxy_error)
-            == vec4f(b.sway, b.sway_phase, b.bias_texels, b.proxy_error));
+        && all(vec4f(a.sway, a.sway_phase, a.hand_off, a.proxy_error)
+            == vec4f(b.sway, b.sway_phase, b.hand_off, b.proxy_error));
 }
 
 fn commit(index: u32, sent: CasterRow) {

@@ -22,6 +22,12 @@ shared_with_wgsl! {
         DEFORMED: u32 = 4;
         /// Set by the GPU alone.
         CUT_OFF: u32 = 8;
+        FINE: u32 = 16;
+        COARSE: u32 = 32;
+        TWO_SIDED: u32 = 64;
+        /// The bits from here up hold the caster's bias, in these steps per texel.
+        BIAS_SHIFT: u32 = 16;
+        BIAS_STEPS: f32 = 256.0;
 
         WRAP_REPEAT: u32 = 0;
         WRAP_MIRROR: u32 = 1;
@@ -78,7 +84,8 @@ shared_with_wgsl! {
         cutout: u32,
         /// Where its positions are. A deformed caster's cluster boxes follow them.
         positions: u32,
-        bias_texels: f32,
+        /// From the eye, where a fine caster ends or a coarse one begins.
+        hand_off: f32,
         proxy_error: f32,
         /// Of the mesh that a proxy replaces, and 0 without one.
         source_triangles: u32,

@@ -36,6 +36,10 @@ pub struct Light {
     pub casts: bool,
     /// It is shadowed by the casters whose `layers` share a bit with these. Default: all.
     pub layers: u32,
+    /// Texels by which receivers count as nearer to the light, beyond the automatic bias; 0 to 16, default 0.
+    pub bias_texels: f32,
+    /// The same along their normal.
+    pub normal_bias_texels: f32,
 }
 
 /// A light reduced to geometry.
@@ -55,6 +59,8 @@ impl Light {
             angular_diameter_rad: 0.53f64.to_radians(),
             casts: true,
             layers: u32::MAX,
+            bias_texels: 0.0,
+            normal_bias_texels: 0.0,
         }
     }
 
@@ -114,6 +120,8 @@ impl Light {
         positive("the light's range", self.range)?;
         in_range("the light's radius", self.radius, 0.0..=position::MAX_WORLD_DISTANCE)?;
         in_range("the light's angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
+        in_range("the light's bias_texels", self.bias_texels, 0.0..=16.0)?;
+        in_range("the light's normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
         let cone = |at: [f64; 3], axis, half_angle| {
             Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))
         };

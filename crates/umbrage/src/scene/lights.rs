@@ -1,5 +1,7 @@
 //! The set of lights, and when each one's shadow must be drawn anew.
 
+use glam::DVec3;
+
 use super::changes::Changes;
 use super::handle::{Arena, LightId};
 use super::light::{Light, Projection};
@@ -92,6 +94,11 @@ impl Lights {
             if wanted != entry.wanted && entry.turned_in != Some(serial) {
                 entry.turns_steadily = entry.turned_in.replace(serial) == Some(serial - 1);
             }
+            // The lookup reads the rest, and what is drawn stays right.
+            if (Light { kind: light.kind, ..entry.light }) != light {
+                self.changed.mark(id.index(), serial);
+                self.changed_in = serial;
+            }
             (entry.light, entry.wanted) = (light, wanted);
         } else {
             *entry = fresh;
@@ -144,6 +151,15 @@ impl Lights {
     /// Words of a set that has a bit for each light number, or 0 if no lamp casts.
     pub fn lamp_words(&self) -> u32 {
         if self.demand.lamps == 0 { 0 } else { self.entries.end().div_ceil(32) }
+    }
+
+    /// Each with its place among the suns, its number, and the way that its light travels.
+    pub fn casting_suns(&self) -> impl Iterator<Item = (usize, u32, &LightEntry, DVec3)> {
+        self.suns.iter().enumerate().filter_map(|(sun, &index)| {
+            let entry = self.entries.at(index)?;
+            let Projection::Sun(direction) = entry.projection else { return None };
+            Some((sun, index, entry, direction))
+        })
     }
 
     pub fn casting(&self) -> impl Iterator<Item = (u32, &LightEntry)> {

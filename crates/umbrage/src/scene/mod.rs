@@ -66,6 +66,8 @@ pub struct Scene {
     extent: SceneExtent,
     /// Over all casters, at the finest level.
     pub clusters: u64,
+    /// Casters that are fine or coarse.
+    pub handing_off: u32,
 
     pub geometry: Heap,
     pub alphas: Heap,
@@ -100,6 +102,7 @@ impl Scene {
             groups: Groups::default(),
             extent: SceneExtent::EMPTY,
             clusters: 0,
+            handing_off: 0,
             geometry: Heap::new(device, "geometry", "the meshes"),
             alphas: Heap::new(device, "cutouts", "the cutouts"),
             row_buffer: Storage::new(device, "casters", "array<CasterRow>", 1 << 15),

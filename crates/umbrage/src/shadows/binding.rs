@@ -3,7 +3,7 @@
 use super::Shadows;
 use crate::error::Error;
 use crate::sample::mask::MaskLoad;
-use crate::sample::{LOOKUP_WGSL, ScreenMask, Slots};
+use crate::sample::{LOOKUP_WGSL, ScreenMask, Slots, Storing};
 
 impl Shadows {
     /// Declares the lookup's bindings and its functions:
@@ -16,10 +16,10 @@ impl Shadows {
     ///
     /// The text is the same for every setting, and uses no derivatives.
     pub fn wgsl(&self, slots: Slots) -> String {
-        let bindings = self.pages.lookup_bindings().into_iter().zip(slots.first_binding..);
+        let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         let bindings: String =
             bindings.map(|(binding, number)| binding.declaration(slots.group, number)).collect();
-        crate::shaders::lookup_declarations() + &bindings + LOOKUP_WGSL
+        crate::shaders::lookup_declarations() + &bindings + Storing::Either.wgsl() + LOOKUP_WGSL
     }
 
     /// The lookup's entries for the host's bind group layout. They never change.
@@ -28,13 +28,13 @@ impl Shadows {
         slots: Slots,
         visibility: wgpu::ShaderStages,
     ) -> Vec<wgpu::BindGroupLayoutEntry> {
-        let bindings = self.pages.lookup_bindings().into_iter().zip(slots.first_binding..);
+        let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         bindings.map(|(binding, number)| binding.layout_entry(number, visibility)).collect()
     }
 
     /// The lookup's entries for the host's bind group, which hold while `generation` stays the same.
     pub fn bind_entries(&self, slots: Slots) -> Vec<wgpu::BindGroupEntry<'_>> {
-        let bindings = self.pages.lookup_bindings().into_iter().zip(slots.first_binding..);
+        let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         bindings.map(|(binding, number)| binding.entry(number)).collect()
     }
 

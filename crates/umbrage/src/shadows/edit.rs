@@ -2,7 +2,7 @@
 
 use super::Shadows;
 use crate::error::Error;
-use crate::pages::RASTER_KERNELS;
+use crate::pages::{RASTER_KERNELS, around_sway_shader};
 use crate::{
     Caster, CasterId, Cutout, CutoutId, Hero, HeroBox, HeroDecline, HostBuffer, Light, LightId,
     Mesh, MeshId, Pose, Proxy, ProxyDecline,
@@ -148,7 +148,7 @@ impl Shadows {
     /// which returns an offset in the caster's local space. The vertex has `position` (local),
     /// `world_position`, `world_from_local` (3×3), `index`, `phase` and `parameters`.
     pub fn set_sway_shader(&mut self, wgsl: Option<&str>) -> Result<(), Error> {
-        let surroundings = self.pages.around_sway_shader(&self.kernels, &self.scene);
+        let surroundings = around_sway_shader(&self.kernels, &self.common, &self.scene);
         self.scene.sway.set_shader(wgsl, &surroundings)?;
         RASTER_KERNELS.iter().for_each(|name| self.kernels.forget(name));
         self.invalidate_all();

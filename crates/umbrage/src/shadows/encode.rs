@@ -2,11 +2,12 @@
 
 use super::Shadows;
 use super::reporting::Note;
-use crate::config::Quality;
+use crate::common::FrameInput;
+use crate::config::{Quality, Technique};
 use crate::error::Error;
 use crate::gpu::buffer;
 use crate::gpu::recorder::{Recorder, Stopwatch};
-use crate::pages::FrameInput;
+use crate::pages::Pages;
 use crate::plan::bounds::Bounds;
 use crate::plan::pool::{Demand, PoolLayout};
 use crate::sample::layout::Frame;
@@ -75,6 +76,13 @@ impl Shadows {
         let (load, mut bin_bytes) = (self.mask_load(), 0);
         for (number, view) in views.iter().enumerate() {
             self.cameras.push(view.camera()?);
+            let can_mark =
+                view.depth.texture_view().is_some() || self.config.technique == Technique::Classic;
+            crate::error::usable(
+                can_mark,
+                "a view without depth",
+                "only the classic technique can do without",
+            )?;
             let [across, down] = tiles_of(view.size());
             bin_bytes += 4 * u64::from(across * down) * u64::from(1 + load.lamp_words);
             if let Some(mask) = view.mask {
@@ -118,7 +126,7 @@ impl Shadows {
 
     fn encode_all_lit(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) {
         self.scene.skip_sending();
-        encoder.clear_buffer(self.pages.frame_buffer(), 0, None);
+        encoder.clear_buffer(&self.common.frame_uniform, 0, None);
         for mask in views.iter().filter_map(|view| view.mask) {
             encoder.clear_buffer(&mask.storage.buffer, 0, Some(size_of::<MaskHeader>() as u64));
         }
@@ -131,7 +139,13 @@ impl Shadows {
         layout: PoolLayout,
         stopwatch: Stopwatch,
     ) {
-        let applies_cutoff = self.config.has_cutoff() || self.cutoff_changed_in > self.acknowledged;
+        if self.config.has_cutoff() || self.scene.handing_off > 0 {
+            self.cutoff_applied_in = self.scene.serial;
+        } else if self.cutoff_applied_in > self.cutoff_lifted_in {
+            self.cutoff_lifted_in = self.scene.serial;
+        }
+        // One more run, which has to be acknowledged, brings back what was cut off.
+        let applies_cutoff = self.cutoff_applied_in.max(self.cutoff_lifted_in) > self.acknowledged;
         self.scene.send(&mut self.uploads, &mut self.jobs, applies_cutoff);
         let FrameKey { frame, boxes, .. } = &self.keys[0];
         let input = FrameInput {
@@ -145,16 +159,20 @@ impl Shadows {
             acknowledged: self.acknowledged,
             is_counting: self.is_reporting,
         };
-        self.pages.send(&mut self.uploads, &mut self.jobs, &input);
-        self.uploads.write(self.pages.frame_buffer(), 0, std::slice::from_ref(frame));
+        self.common.send_lamps(&mut self.uploads, &input);
+        self.common.queue_views(&mut self.jobs, &input);
+        self.pages.send(&mut self.common, &mut self.uploads, &mut self.jobs, &input);
+        self.uploads.write(&self.common.frame_uniform, 0, std::slice::from_ref(frame));
         self.jobs.send(&mut self.uploads);
         self.uploads.record(encoder);
-        self.pages.clear(encoder, &input);
+        self.common.clear_counts(encoder, &input);
+        Pages::clear_table(encoder, &self.common, &input);
 
         let mut recorder =
             Recorder::new(encoder, &mut self.kernels, self.timestamps.as_ref(), stopwatch);
-        self.scene.record(&mut recorder, &self.jobs, self.pages.frame_binding());
-        self.pages.record(&mut recorder, &self.jobs, &input);
+        self.scene.record(&mut recorder, &self.jobs, self.common.frame_binding());
+        self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
+        self.common.resolve_masks(&mut recorder, &self.jobs, &input);
         let (stages, timestamp_bytes) = recorder.finish();
 
         let tiles = |view: &View| tiles_of(view.size()).iter().product();
@@ -174,7 +192,7 @@ impl Shadows {
             .timestamps
             .as_ref()
             .map(|timestamps| (timestamps.resolved.clone(), timestamp_bytes));
-        let sources = [self.pages.feedback_source(note.counted_lights)].into_iter().chain(times);
+        let sources = [self.common.feedback_source(note.counted_lights)].into_iter().chain(times);
         self.readback.request(&self.device, encoder, sources, note);
     }
 }

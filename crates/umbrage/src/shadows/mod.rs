@@ -7,6 +7,7 @@ mod reporting;
 
 use self::encode::FrameKey;
 use self::reporting::Note;
+use crate::common::Common;
 use crate::config::Config;
 use crate::error::Error;
 use crate::gpu::Serial;
@@ -26,6 +27,7 @@ pub struct Shadows {
     device: wgpu::Device,
     config: Config,
     scene: Scene,
+    common: Common,
     pages: Pages,
     generation: u64,
 
@@ -40,7 +42,9 @@ pub struct Shadows {
     is_settled: bool,
     /// The frame of the last change other than to a caster or a light.
     changed_in: Serial,
-    cutoff_changed_in: Serial,
+    /// The last frame with a cutoff or a hand-off, and the first after it without.
+    cutoff_applied_in: Serial,
+    cutoff_lifted_in: Serial,
     /// Of the coming frame, and of the last.
     keys: [FrameKey; 2],
     cameras: Vec<Camera>,
@@ -56,10 +60,12 @@ impl Shadows {
     pub fn new(device: &wgpu::Device, config: Config) -> Result<Self, Error> {
         config.validate()?;
         crate::gpu::check_limits(device)?;
+        let budget = Budget::new(device, config.effective_budget_mib());
         Ok(Self {
             device: device.clone(),
             scene: Scene::new(device),
-            pages: Pages::new(device, Budget::new(device, config.effective_budget_mib())),
+            common: Common::new(device, budget.word_bytes()),
+            pages: Pages::new(device, budget),
             config,
             generation: 0,
             kernels: Kernels::new(device, crate::shaders::declarations()),
@@ -69,7 +75,8 @@ impl Shadows {
             acknowledged: 0,
             is_settled: false,
             changed_in: 1,
-            cutoff_changed_in: 0,
+            cutoff_applied_in: 0,
+            cutoff_lifted_in: 0,
             keys: Default::default(),
             cameras: vec![],
             mask_groups_per_tile: None,
@@ -90,14 +97,13 @@ impl Shadows {
         let budget = Budget::new(&self.device, config.effective_budget_mib());
         budget.layout(self.scene.lights.demand)?;
         if budget != self.pages.budget {
-            self.pages.set_budget(budget);
+            self.pages = Pages::new(&self.device, budget);
+            self.common.start_anew(budget.word_bytes());
             self.generation += 1;
         }
-        if config.freeze_small_sway != self.config.freeze_small_sway {
-            self.pages.invalidate_all();
-        }
-        if config.has_cutoff() != self.config.has_cutoff() {
-            self.cutoff_changed_in = self.scene.serial;
+        let drawing = |config: &Config| (config.freeze_small_sway, config.face_culling);
+        if drawing(&config) != drawing(&self.config) {
+            self.invalidate_all();
         }
         if config != self.config {
             self.config = config;

@@ -1,10 +1,10 @@
 //! What comes back from the GPU: acknowledgements, and reports.
 
 use super::Shadows;
+use crate::common::feedback::Feedback;
 use crate::error::{Error, positive, usable};
 use crate::gpu::Serial;
 use crate::gpu::recorder::Timestamps;
-use crate::pages::feedback::Feedback;
 use crate::plan::pool::PoolLayout;
 use crate::report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime};
 use crate::view::MAX_VIEWS;
@@ -51,9 +51,10 @@ impl Shadows {
     pub fn memory(&self) -> Memory {
         Memory {
             depth_bytes: self.pages.budget.pool_bytes,
-            table_bytes: self.pages.table_bytes(),
+            table_bytes: self.common.table_bytes() + self.pages.table_bytes()
+                - self.pages.budget.pool_bytes,
             scene_bytes: self.scene.bytes(),
-            list_bytes: self.pages.list_bytes(),
+            list_bytes: self.common.list_bytes(),
             transfer_bytes: self.uploads.bytes() + self.jobs.bytes() + self.readback.bytes(),
         }
     }
@@ -67,7 +68,7 @@ impl Shadows {
             let (feedback, timestamps) = Feedback::read(bytes, note.counted_lights);
             self.acknowledged = note.serial;
             self.is_settled = feedback.is_settled();
-            self.pages.learn(&feedback);
+            self.common.learn(&feedback);
             let loads = note.mask_tiles.iter().enumerate();
             let loads = loads.filter_map(|(view, tiles)| {
                 Some(feedback.mask_groups(view) as f32 / (*tiles)? as f32)

@@ -1,6 +1,6 @@
 //! Reads what a frame counted.
 
-use super::Pages;
+use super::Common;
 use super::layout::{LightCounts, Totals};
 use crate::report::{LightReport, PageCounts, Report, Work};
 
@@ -12,7 +12,7 @@ pub struct Feedback<'a> {
 impl<'a> Feedback<'a> {
     /// Returns the bytes that follow too.
     pub fn read(bytes: &'a [u8], lights: u32) -> (Self, &'a [u8]) {
-        let (tally, rest) = bytes.split_at(Pages::tally_bytes(lights) as usize);
+        let (tally, rest) = bytes.split_at(Common::tally_bytes(lights) as usize);
         let (totals, lights) = tally.split_at(size_of::<Totals>());
         (Self { totals: bytemuck::from_bytes(totals), lights: bytemuck::cast_slice(lights) }, rest)
     }
@@ -63,7 +63,7 @@ impl<'a> Feedback<'a> {
     }
 }
 
-impl Pages {
+impl Common {
     /// The buffer, and how many of its bytes, to read back for the totals and that many lights.
     pub fn feedback_source(&self, lights: u32) -> (wgpu::Buffer, u64) {
         (self.tally.buffer.clone(), Self::tally_bytes(lights))

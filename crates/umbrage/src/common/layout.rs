@@ -1,4 +1,4 @@
-//! The records that the page stages hand to one another.
+//! The records that the stages hand to one another.
 
 use glam::{IVec2, IVec3, UVec3, UVec4, Vec3, Vec4};
 
@@ -26,6 +26,12 @@ shared_with_wgsl! {
         INCOMPLETE: u32 = 16;
         /// The first word of a slot's key while it holds another slot's still casters.
         BACKUP: u32 = 1;
+
+        /// Kinds of projection. A sun's page lies on a grid through the world's origin; a sun's map has an
+        /// origin of its own, and nothing below depth 0 matters to it.
+        SUN_PAGE: u32 = 0;
+        LAMP_FACE: u32 = 1;
+        SUN_MAP: u32 = 2;
 
         /// Parts of `lists`.
         VISITS: u32 = 0;
@@ -64,6 +70,11 @@ shared_with_wgsl! {
         groups: u32,
         most_changes: u32,
         is_counting: u32,
+        /// 1 drops the triangles that face the light, -1 those that face away, and 0 none.
+        culled_side: f32,
+        _pad_0: u32,
+        _pad_1: u32,
+        _pad_2: u32,
     }
 
     struct Slot {
@@ -83,10 +94,10 @@ shared_with_wgsl! {
         _pad_2: u32,
     }
 
-    /// A page as a projection.
+    /// A page, or a whole map of the classic technique, as a projection.
     struct Page {
         /// From an offset in world axes to texels, homogeneous for a lamp. A sun's third row is depth
-        /// in texels, and a lamp's is the divisor. Lamps measure from their position, suns from the origin.
+        /// in texels, and a lamp's is the divisor. Offsets are from `cell` and `fraction`.
         texels_from_world: Rows,
         cell: IVec3,
         light: u32,
@@ -98,8 +109,9 @@ shared_with_wgsl! {
         /// For a lamp, at unit distance.
         texel_size: f32,
         layers: u32,
-        is_lamp: u32,
-        _pad: u32,
+        kind: u32,
+        /// Border counted.
+        side_texels: f32,
     }
 
     /// A page that this frame draws.
@@ -108,7 +120,7 @@ shared_with_wgsl! {
         slot: u32,
         /// The slot that takes still casters; `slot` itself when it has no backup.
         still_slot: u32,
-        /// The layers of casters to draw.
+        /// The layers of casters to draw; `COARSE` for a coarse pass; `CUT_OFF` to ignore the cutoffs.
         kinds: u32,
         _pad: u32,
     }
@@ -130,6 +142,11 @@ shared_with_wgsl! {
         texel_size: f32,
         sway: f32,
         bias_texels: f32,
+        side_texels: f32,
+        /// Triangles whose `facing_of` has this sign do not cast.
+        culled_facing: f32,
+        _pad_0: u32,
+        _pad_1: u32,
     }
 
     /// Space that must have pages although no pixel lies in it, for one light.

@@ -29,7 +29,7 @@ fn cull_groups(@builtin(global_invocation_id) id: vec3u) {
 
 fn pair_reaches(pair: Pair, box: u32) -> bool {
     let at = pair.boxes + BOX_WORDS * box;
-    return box_reaches(pair.page_from_local, pair.depth_base == 0u, load_vec3(at), load_vec3(at + 3u) + pair.sway);
+    return box_reaches(pair.page_from_local, pair.depth_base == 0u, pair.side_texels, load_vec3(at), load_vec3(at + 3u) + pair.sway);
 }
 
 fn offer_cluster(pair: Pair, pair_index: u32, cluster: u32) -> u32 {
@@ -51,7 +51,8 @@ fn largest_scale(rows: mat3x4f) -> f32 {
 // Chooses the level of detail from the page's texel, and whether the sway shows.
 fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement) -> Pair {
     let draw = &draws[draw_index].draw;
-    let nearest = least_divisor(placed.page_from_local, draw.page.is_lamp != 0u, caster.centre, caster.half + caster.sway);
+    let is_lamp = draw.page.kind == LAMP_FACE;
+    let nearest = least_divisor(placed.page_from_local, is_lamp, caster.centre, caster.half + caster.sway);
     let scale = largest_scale(caster.cell_from_local);
     let texel = draw.page.texel_size * max(nearest, 0.0);
     let sway = select(0.0, caster.sway, caster.sway * scale / plan.least_sway_texels > texel);
@@ -66,6 +67,9 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
     }
     let level = load_level(caster.mesh, chosen);
     let rounding = VERTEX_ROUNDING * (caster_magnitude(caster) + f32(any(caster.cell != vec3i())));
+    // A mirror, in the caster's transform or in the page's, turns the winding but not the side that is the front.
+    let rows = placed.page_from_local;
+    let front_facing = sign(dot(rows[0].xyz, cross(rows[1].xyz, rows[2].xyz))) * select(1.0, -1.0, is_lamp);
     return Pair(
         placed.page_from_local,
         placed.depth_base,
@@ -79,8 +83,20 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
         (level.error + caster.proxy_error + caster.sway - sway) * scale + rounding,
         draw.page.texel_size,
         sway,
-        caster.bias_texels,
+        f32(i32(caster.flags) >> BIAS_SHIFT) / BIAS_STEPS,
+        draw.page.side_texels,
+        select(plan.culled_side * front_facing, 0.0, (caster.flags & TWO_SIDED) != 0u),
+        0u,
+        0u,
     );
+}
+
+// A coarse pass has no fine casters, and has coarse ones at any distance.
+fn takes_part(flags: u32, kinds: u32) -> bool {
+    if (kinds & COARSE) != 0u && (flags & (FINE | COARSE)) != 0u {
+        return (flags & COARSE) != 0u;
+    }
+    return (flags & ~kinds & CUT_OFF) == 0u;
 }
 
 @compute @workgroup_size(THREADS)
@@ -90,7 +106,8 @@ fn cull_casters(invocation: Invocation) {
     }
     let visit = list_item(VISITS, workgroup_index(invocation));
     let member = groups[visit.y].members[invocation.lane];
-    if member == NONE || (casters[member].flags & draws[visit.x].draw.kinds) == 0u {
+    let kinds = draws[visit.x].draw.kinds;
+    if member == NONE || (casters[member].flags & kinds & (STILL | MOVING)) == 0u {
         return;
     }
     let caster = casters[member];
@@ -103,14 +120,14 @@ fn cull_casters(invocation: Invocation) {
     if !extent_reaches(page, caster_extent(caster)) {
         return;
     }
-    if (caster.flags & CUT_OFF) != 0u {
+    if !takes_part(caster.flags, kinds) {
         if is_counting {
             atomicAdd(&counts.cut_off, 1u);
         }
         return;
     }
     let placed = place_caster(page, caster);
-    if !box_reaches(placed.page_from_local, page.is_lamp != 0u, caster.centre, caster.half + caster.sway) {
+    if !box_reaches(placed.page_from_local, page.kind == LAMP_FACE, page.side_texels, caster.centre, caster.half + caster.sway) {
         return;
     }
     let pair = make_pair(visit.x, member, caster, placed);

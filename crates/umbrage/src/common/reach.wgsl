@@ -14,8 +14,7 @@ fn least_divisor(to_page: mat3x4f, is_lamp: bool, centre: vec3f, half: vec3f) ->
 }
 
 // Whether the box may cover the centre of a texel. Far away, most small casters cover none.
-fn box_reaches(to_page: mat3x4f, is_lamp: bool, centre: vec3f, half: vec3f) -> bool {
-    let side = f32(umbrage_page_side());
+fn box_reaches(to_page: mat3x4f, is_lamp: bool, side: f32, centre: vec3f, half: vec3f) -> bool {
     let row_w = divisor_row(to_page, is_lamp);
     let point = vec4f(centre, 1.0);
     let planes = mat4x4f(to_page[0], to_page[1], side * row_w - to_page[0], side * row_w - to_page[1]);
@@ -35,6 +34,8 @@ fn box_reaches(to_page: mat3x4f, is_lamp: bool, centre: vec3f, half: vec3f) -> b
 fn extent_reaches(page: Page, extent: Extent) -> bool {
     let centre = extent.centre - (vec3f(page.cell) + page.fraction);
     let in_range = length(max(abs(centre) - extent.half, vec3f())) < page.range;
-    return (extent.layers & page.layers) != 0u && in_range
-        && box_reaches(page.texels_from_world, page.is_lamp != 0u, centre, extent.half);
+    let depth = page.texels_from_world[2];
+    let is_beyond = page.kind == SUN_MAP && dot(depth, vec4f(centre, 1.0)) + dot(abs(depth.xyz), extent.half) < 0.0;
+    return (extent.layers & page.layers) != 0u && in_range && !is_beyond
+        && box_reaches(page.texels_from_world, page.kind == LAMP_FACE, page.side_texels, centre, extent.half);
 }

@@ -4,10 +4,19 @@ use glam::{UVec2, UVec4};
 
 use super::layout::{BANDS, CHUNKS, CLUSTERS, Pair, Totals, VISITS};
 use crate::gpu::buffer::{self, Storage};
-use crate::scene::Scene;
 
 /// A band's item has 24 bits for its pair.
 const MAX_PAIRS: u64 = 1 << 24;
+
+/// Lengths of the lists.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub visits: u64,
+    pub chunks: u64,
+    pub clusters: u64,
+    pub bands: u64,
+    pub pairs: u64,
+}
 
 pub struct Lists {
     pub items: Storage,
@@ -18,7 +27,7 @@ pub struct Lists {
     needed_pairs: u64,
     max_items: u64,
     max_pairs: u64,
-    /// A limit on pages per frame, while all at once would not fit lists of any size.
+    /// A limit on pages or maps per frame, while all at once would not fit lists of any size.
     pub throttle: Option<u32>,
 }
 
@@ -37,33 +46,21 @@ impl Lists {
         }
     }
 
-    pub fn fit(&mut self, device: &wgpu::Device, scene: &Scene, slots: u32) {
-        let slots = u64::from(slots);
-        let [rows, groups] = [scene.row_count(), scene.group_count()].map(u64::from);
-        // Each thing lies under a few pages, and each page over many things, but never more than all of them.
-        let guess = |things: u64, pages_each: u64, things_each: u64| {
-            (things * slots).min((things * pages_each).min(1 << 20) + slots.min(4096) * things_each)
-        };
-        let mut guesses = [0; 4];
-        guesses[VISITS as usize] = guess(groups, 32, 64);
-        guesses[CHUNKS as usize] = guess(scene.clusters / 8, 8, 64);
-        guesses[CLUSTERS as usize] = guess(scene.clusters, 8, 512);
-        guesses[BANDS as usize] = guess(scene.clusters * 256, 1, 512);
-        for list in 0..4 {
-            let size = guesses[list]
-                .max(self.needed[list] * 3 / 2)
-                .next_power_of_two()
-                .min(self.max_items);
+    pub fn fit(&mut self, device: &wgpu::Device, needs: Needs) {
+        let Needs { visits, chunks, clusters, bands, pairs } = needs;
+        for (list, length) in
+            [(VISITS, visits), (CHUNKS, chunks), (CLUSTERS, clusters), (BANDS, bands)]
+        {
+            let list = list as usize;
+            let size =
+                length.max(self.needed[list] * 3 / 2).next_power_of_two().min(self.max_items);
             self.sizes[list] = self.sizes[list].max(size as u32);
         }
         let bytes = u64::from(self.sizes.element_sum()) * size_of::<UVec2>() as u64;
         if bytes > self.items.bytes() {
             self.items.replace(device, bytes);
         }
-        let pairs = guess(rows, 4, 48)
-            .max(self.needed_pairs * 5 / 4)
-            .next_power_of_two()
-            .min(self.max_pairs);
+        let pairs = pairs.max(self.needed_pairs * 5 / 4).next_power_of_two().min(self.max_pairs);
         if pairs * size_of::<Pair>() as u64 > self.pairs.bytes() {
             self.pairs.replace(device, pairs * size_of::<Pair>() as u64);
         }

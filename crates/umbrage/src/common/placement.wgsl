@@ -38,6 +38,7 @@ fn two_to(power: i32) -> f32 {
 
 struct Placement {
     page_from_local: mat3x4f,
+    // 0 for a lamp, and only for a lamp.
     depth_base: u32,
 }
 
@@ -47,13 +48,17 @@ const BASE_BITS = 8;
 fn place_caster(page: Page, caster: CasterRow) -> Placement {
     let rows = page.texels_from_world;
     var from_local = caster.cell_from_local;
-    if page.is_lamp != 0u {
+    if page.kind != SUN_PAGE {
         let origin = vec3f(from_local[0].w, from_local[1].w, from_local[2].w);
-        let from_lamp = vec3f(caster.cell - page.cell) + (origin - page.fraction);
-        from_local = mat3x4f(vec4f(from_local[0].xyz, from_lamp.x), vec4f(from_local[1].xyz, from_lamp.y), vec4f(from_local[2].xyz, from_lamp.z));
+        let from_page = vec3f(caster.cell - page.cell) + (origin - page.fraction);
+        from_local = mat3x4f(vec4f(from_local[0].xyz, from_page.x), vec4f(from_local[1].xyz, from_page.y), vec4f(from_local[2].xyz, from_page.z));
     }
     var placed = Placement(mat3x4f(from_local * rows[0].xyz, from_local * rows[1].xyz, from_local * rows[2].xyz), 0u);
-    if page.is_lamp != 0u {
+    if page.kind != SUN_PAGE {
+        placed.page_from_local[0].w += rows[0].w;
+        placed.page_from_local[1].w += rows[1].w;
+        placed.page_from_local[2].w += rows[2].w;
+        placed.depth_base = u32(page.kind == SUN_MAP);
         return placed;
     }
     let texel_power = page.level - UMBRAGE_UNIT_LEVEL;

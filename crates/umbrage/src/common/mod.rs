@@ -1,0 +1,202 @@
+//! What every technique works with: the lookup's bindings, the lights' records, culling and screen masks.
+
+pub mod cull;
+pub mod feedback;
+pub mod layout;
+pub mod lights;
+pub mod lists;
+pub mod raster;
+pub mod screen;
+
+use glam::UVec4;
+use wgpu::BufferUsages;
+
+use self::layout::{
+    CHUNKS, Draw, FINISH_DISPATCH, GROUPS_DISPATCH, LightCounts, Plan, STATE_BYTES, Totals,
+};
+use self::lists::Lists;
+use crate::config::{Config, FaceCulling};
+use crate::gpu::Serial;
+use crate::gpu::buffer::{self, Storage};
+use crate::gpu::jobs::{QueuedJob, THREADS};
+use crate::gpu::kernel::{Binding, Resource};
+use crate::gpu::texture::Layers;
+use crate::gpu::upload::Uploads;
+use crate::plan::bounds::Bounds;
+use crate::plan::camera::Camera;
+use crate::plan::pool::PoolLayout;
+use crate::sample::layout::{Frame, TablesHeader};
+use crate::scene::Scene;
+use crate::scene::lights::MAX_LIGHTS;
+use crate::view::View;
+
+/// All that one frame's shadows follow from.
+pub struct FrameInput<'a> {
+    pub scene: &'a Scene,
+    pub config: &'a Config,
+    pub frame: &'a Frame,
+    pub layout: PoolLayout,
+    pub views: &'a [View<'a>],
+    pub cameras: &'a [Camera],
+    pub boxes: &'a [Bounds],
+    pub acknowledged: Serial,
+    pub is_counting: bool,
+}
+
+impl FrameInput<'_> {
+    /// Whether anything within `range` of a lamp may be looked up.
+    pub fn sees(&self, position: glam::DVec3, range: f64) -> bool {
+        self.cameras.iter().any(|camera| camera.sees(position, range))
+            || self.boxes.iter().any(|bounds| bounds.distance_to(position) < range)
+    }
+}
+
+/// The sizes of the indirect dispatches, before the GPU adds to them.
+pub type Dispatches = [UVec4; FINISH_DISPATCH as usize + 1];
+
+pub struct Common {
+    pub device: wgpu::Device,
+    pub frame_uniform: wgpu::Buffer,
+    plan_uniform: wgpu::Buffer,
+    pub tables: Storage,
+    /// What the lookup reads under the classic technique, and single texels otherwise.
+    pub cascades: Layers,
+    pub atlas: Layers,
+    /// The page size that the lamps' records were written for, and the frame since which.
+    lamps_written: Option<(u32, Serial)>,
+
+    pub tally: Storage,
+    pub draws: Storage,
+    /// A dispatch cannot write the buffer that sizes it, so they take turns.
+    pub dispatches: [Storage; 2],
+    pub lists: Lists,
+
+    pub bins: Storage,
+    /// For each view. Their data is where the view's tiles start in `bins`.
+    pub view_jobs: Vec<QueuedJob>,
+}
+
+impl Common {
+    /// `word_bytes` follow the header of the tables.
+    pub fn new(device: &wgpu::Device, word_bytes: u64) -> Self {
+        let uniform = |name, bytes: usize| {
+            buffer::create(
+                device,
+                name,
+                bytes as u64,
+                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            )
+        };
+        let indirect = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_DST;
+        let table_bytes = TablesHeader::BYTES + word_bytes;
+        Self {
+            device: device.clone(),
+            frame_uniform: uniform("frame", size_of::<Frame>()),
+            plan_uniform: uniform("plan", size_of::<Plan>()),
+            tables: Storage::new(device, "umbrage_tables", "UmbrageTables", table_bytes),
+            cascades: Layers::placeholder(device),
+            atlas: Layers::placeholder(device),
+            lamps_written: None,
+            tally: Storage::new(device, "tally", "Tally", Self::tally_bytes(MAX_LIGHTS as u32)),
+            draws: Storage::new(device, "draws", "array<DrawState>", 0),
+            dispatches: [(); 2].map(|()| {
+                Storage::with_usage(device, "dispatches", "array<Dispatch>", 0, indirect)
+            }),
+            lists: Lists::new(device),
+            bins: Storage::new(device, "bins", "array<u32>", 0),
+            view_jobs: vec![],
+        }
+    }
+
+    fn tally_bytes(lights: u32) -> u64 {
+        (size_of::<Totals>() + lights as usize * size_of::<LightCounts>()) as u64
+    }
+
+    /// Replaces the buffer that hosts bind, and forgets what the last technique needed.
+    pub fn start_anew(&mut self, word_bytes: u64) {
+        self.tables.replace(&self.device, TablesHeader::BYTES + word_bytes);
+        self.draws.replace(&self.device, 0);
+        self.lists = Lists::new(&self.device);
+        self.lamps_written = None;
+    }
+
+    pub fn fit_draws(&mut self, draws: usize) {
+        self.draws.grow(&self.device, (draws * (size_of::<Draw>() + STATE_BYTES)) as u64);
+    }
+
+    /// The parts of a frame's plan that no technique decides. The lists must have their sizes.
+    pub fn begin_plan(&self, input: &FrameInput) -> (Plan, Dispatches) {
+        let FrameInput { scene, config, .. } = *input;
+        let suns = &scene.lights.suns;
+        let plan = Plan {
+            sway_parameters: scene.sway.parameters,
+            suns: UVec4::from(std::array::from_fn(|sun| suns.get(sun).copied().unwrap_or(0))),
+            list_starts: self.lists.starts(),
+            list_sizes: self.lists.sizes,
+            sun_count: suns.len() as u32,
+            lamp_words: scene.lights.lamp_words(),
+            sway_version: scene.sway.version,
+            least_sway_texels: config.least_sway_texels(),
+            groups: scene.group_count(),
+            most_changes: scene.queued.most_changes,
+            is_counting: input.is_counting.into(),
+            culled_side: match config.face_culling {
+                FaceCulling::None => 0.0,
+                FaceCulling::Front => 1.0,
+                FaceCulling::Back => -1.0,
+            },
+            ..Default::default()
+        };
+        let mut dispatches = [UVec4::Z; _];
+        dispatches[CHUNKS as usize] = UVec4::ONE;
+        dispatches[GROUPS_DISPATCH as usize].x = plan.groups.div_ceil(THREADS);
+        (plan, dispatches)
+    }
+
+    pub fn send_plan(&self, uploads: &mut Uploads, plan: Plan, dispatches: Dispatches) {
+        uploads.write(&self.plan_uniform, 0, &[plan]);
+        self.dispatches.iter().for_each(|storage| uploads.write(&storage.buffer, 0, &dispatches));
+    }
+
+    pub fn clear_counts(&self, encoder: &mut wgpu::CommandEncoder, input: &FrameInput) {
+        encoder.clear_buffer(
+            &self.tally.buffer,
+            0,
+            Some(Self::tally_bytes(input.frame.light_count)),
+        );
+    }
+
+    pub fn frame_binding(&self) -> Binding<'_> {
+        Binding::new("umbrage_frame", "UmbrageFrame", Resource::Uniform(&self.frame_uniform))
+    }
+
+    pub fn plan_binding(&self) -> Binding<'_> {
+        Binding::new("plan", "Plan", Resource::Uniform(&self.plan_uniform))
+    }
+
+    pub fn atomic_tables(&self) -> Binding<'_> {
+        self.tables.write_as("AtomicTables")
+    }
+
+    /// What the lookup needs.
+    pub fn lookup_bindings(&self) -> [Binding<'_>; 4] {
+        [
+            self.frame_binding(),
+            self.tables.read(),
+            self.cascades.binding("umbrage_cascades"),
+            self.atlas.binding("umbrage_atlas"),
+        ]
+    }
+
+    /// With the page pool.
+    pub fn table_bytes(&self) -> u64 {
+        let records = [&self.tables, &self.draws, &self.tally].map(Storage::bytes);
+        records.iter().sum::<u64>() + self.frame_uniform.size() + self.plan_uniform.size()
+    }
+
+    pub fn list_bytes(&self) -> u64 {
+        self.lists.bytes()
+            + self.bins.bytes()
+            + self.dispatches.iter().map(Storage::bytes).sum::<u64>()
+    }
+}

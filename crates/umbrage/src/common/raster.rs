@@ -1,0 +1,17 @@
+//! The WGSL that the compute and the hardware rasterizer share.
+
+use crate::scene::layout::{CUTOUTS, GEOMETRY};
+
+/// `sway` is the host's shader and what it is given. Code that a scene cannot need is left out, as a CPU
+/// driver pays for a branch whether it is taken or not.
+pub fn sources([shader, vertex]: [&str; 2], has_sway: bool, has_cutouts: bool) -> [&str; 7] {
+    [
+        shader,
+        vertex,
+        ["const HAS_SWAY = false;\n", "const HAS_SWAY = true;\n"][usize::from(has_sway)],
+        ["const HAS_CUTOUTS = false;\n", "const HAS_CUTOUTS = true;\n"][usize::from(has_cutouts)],
+        &GEOMETRY,
+        &CUTOUTS,
+        concat!(include_str!("surface.wgsl"), include_str!("alpha.wgsl")),
+    ]
+}

@@ -1,0 +1,74 @@
+//! Work for each pixel of a view: listing the lamps that reach it, and resolving its screen mask.
+
+use super::{Common, FrameInput};
+use crate::config::Technique;
+use crate::gpu::jobs::Jobs;
+use crate::gpu::kernel::{Binding, Kernel};
+use crate::gpu::recorder::{Grid, Recorder};
+use crate::sample::mask::tiles_of;
+use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, Storing};
+use crate::view::View;
+
+fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
+    let depth = view.depth.texture_view().expect("views that need depth were checked for it");
+    Binding::texture("depth_texture", depth)
+}
+
+impl Common {
+    pub fn queue_views(&mut self, jobs: &mut Jobs, input: &FrameInput) {
+        self.view_jobs.clear();
+        let mut bin_words = 0;
+        for (number, view) in input.views.iter().enumerate() {
+            let [across, down] = tiles_of(view.size());
+            jobs.begin(0);
+            self.view_jobs.push(jobs.finish((across * down) as usize, bin_words, number));
+            bin_words += across * down * (1 + input.scene.lights.lamp_words());
+        }
+        self.bins.grow(&self.device, 4 * u64::from(bin_words));
+    }
+
+    /// For kernels that read a view's depth, and write bins or requests.
+    pub fn screen_bindings<'a>(&'a self, job: Binding<'a>, view: &View<'a>) -> [Binding<'a>; 7] {
+        let (frame, plan, tables) =
+            (self.frame_binding(), self.plan_binding(), self.atomic_tables());
+        [frame, plan, job, depth_binding(view), tables, self.tally.write(), self.bins.write()]
+    }
+
+    pub fn bin_lamps(&self, recorder: &mut Recorder, job: Binding, view: &View) {
+        let kernel = Kernel::new("bin_lamps", [PLACE_WGSL, PIXELS_WGSL, include_str!("bin.wgsl")]);
+        let [across, down] = tiles_of(view.size());
+        recorder.dispatch(kernel, &self.screen_bindings(job, view), Grid::Cells(across, down, 1));
+    }
+
+    pub fn resolve_masks(&self, recorder: &mut Recorder, jobs: &Jobs, input: &FrameInput) {
+        recorder.stage("mask");
+        let is_classic = input.config.technique == Technique::Classic;
+        let storing = if is_classic { Storing::Maps } else { Storing::Pages };
+        let kernel = |name| {
+            Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
+                .variant(storing as u32)
+        };
+        let lights = &input.scene.lights;
+        let has_lamps = lights.lamp_words() > 0;
+        let [frame, tables, cascades, atlas] = self.lookup_bindings();
+        let (plan, tally, bins) = (self.plan_binding(), self.tally.write(), self.bins.read());
+        for (view, &job) in input.views.iter().zip(&self.view_jobs) {
+            let Some(mask) = view.mask else { continue };
+            // Marking pages has binned them otherwise.
+            if has_lamps && is_classic {
+                self.bin_lamps(recorder, jobs.job(job), view);
+            }
+            let (depth, mask) = (depth_binding(view), mask.storage.write());
+            let bindings =
+                [frame, plan, jobs.job(job), depth, tables, cascades, atlas, tally, bins, mask];
+            let [across, down] = tiles_of(view.size());
+            for (name, grid) in [
+                ("describe_mask", Grid::Threads(if has_lamps { job.count } else { 1 })),
+                ("resolve_suns", Grid::Cells(across, 4 * down, (!lights.suns.is_empty()).into())),
+                ("resolve_lamps", Grid::Cells(2 * across, 2 * down, has_lamps.into())),
+            ] {
+                recorder.dispatch(kernel(name), &bindings, grid);
+            }
+        }
+    }
+}
