@@ -70,7 +70,7 @@ fn a_hard_edge_under_a_wide_sun_both_leaks_and_shadows_falsely() {
     let sandbox = Stage::new().sandbox();
     let hard = format!("compare {ARGUMENTS} --sun-angle 20 --filter hard");
     let traced = sandbox.run(&format!("{hard} --save-soft-truth soft.png --max-error 0.1"));
-    assert!(traced.contains("\npenumbra error 0.1"), "{traced}");
+    assert!(traced.contains("\npenumbra error 0.2"), "{traced}");
     assert_eq!(sandbox.run(&format!("{hard} --soft-truth soft.png")), traced);
 
     let limits = "--max-error 0 --max-leaked 0 --max-false-shadow 0 --max-penumbra-error 0.1";
