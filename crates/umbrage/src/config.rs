@@ -43,8 +43,10 @@ pub enum Filter {
     /// 3×3 bilinear taps, two thirds of [`Config::filter_radius_texels`] apart.
     Pcf,
     /// Sixteen bilinear taps in a disc of [`Config::filter_radius_texels`].
-    #[default]
     Poisson,
+    /// Penumbrae as wide as the light's size and the blocker's distance make them.
+    #[default]
+    Soft,
 }
 
 /// Which triangles do not cast. The front is counter-clockwise in the mesh's own space.
@@ -68,10 +70,13 @@ pub struct Config {
     pub technique: Technique,
     /// Default: high.
     pub quality: Quality,
-    /// `None` takes the quality level's filter, which is Poisson.
+    /// `None` takes the quality level's filter, which is soft from high up. A change to or from soft empties the cache.
     pub filter: Option<Filter>,
     /// Radius of the Poisson disc, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
     pub filter_radius_texels: f32,
+    /// For hosts with temporal antialiasing: the soft filter reads 12 texels of a wide penumbra, not up to
+    /// 144, in a pattern that turns whenever the first view moves or jitters. Default: off.
+    pub temporal_noise: bool,
     /// Cap on depth storage, 1 and up. `None` takes the quality level's. The pool also stays within the
     /// device's `max_storage_buffer_binding_size`. A change empties the cache.
     pub budget_mib: Option<u32>,
@@ -107,6 +112,7 @@ impl Default for Config {
             quality: Quality::default(),
             filter: None,
             filter_radius_texels: 1.5,
+            temporal_noise: false,
             budget_mib: None,
             detail_bias: None,
             air_bias: 3.0,
@@ -150,8 +156,13 @@ impl Config {
         self.filter.unwrap_or(match (self.technique, self.quality) {
             (Technique::Classic, Quality::Low) => Filter::Hard,
             (Technique::Classic, Quality::Medium) => Filter::Pcf,
+            (_, Quality::High | Quality::Ultra) => Filter::Soft,
             _ => Filter::Poisson,
         })
+    }
+
+    pub(crate) fn is_soft(&self) -> bool {
+        self.effective_filter() == Filter::Soft
     }
 
     /// Sway under this many texels is not drawn.

@@ -15,7 +15,10 @@ pub fn describe(source: &umbrage_scene::Light) -> Light {
         LightKind::Spot { radius, outer_half_angle_rad, .. } => {
             (Light::spot(position, direction, outer_half_angle_rad), radius)
         }
-        LightKind::Rectangle { size } => (Light::rectangle(position, direction, size.into()), 0.0),
+        LightKind::Rectangle { size } => {
+            let across = source.orientation * glam::DVec3::X;
+            (Light::rectangle(position, direction, across, size.into()), 0.0)
+        }
         LightKind::Disc { radius } => (Light::disc(position, direction, radius), radius),
     };
     light.radius = radius;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::DMat3;
+use glam::{DMat3, Vec4};
 
 use super::{Common, FrameInput};
 use crate::gpu::upload::Uploads;
@@ -15,7 +15,10 @@ use crate::scene::lights::LightEntry;
 
 fn source(entry: &LightEntry, light_from_world: DMat3) -> Source {
     let [axis_x, axis_y, axis_z] = [0, 1, 2].map(|row| light_from_world.row(row).as_vec3());
+    let (outline, half_axes) = entry.light.outline(light_from_world);
     Source {
+        outline,
+        half_axes: Vec4::from_array(half_axes.to_cols_array().map(|part| part as f32)),
         axis_x,
         axis_y,
         axis_z,

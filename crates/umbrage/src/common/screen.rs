@@ -6,7 +6,7 @@ use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
-use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, Storing};
+use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, Softness, Storing};
 use crate::view::View;
 
 fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
@@ -44,9 +44,11 @@ impl Common {
         recorder.stage("mask");
         let is_classic = input.config.technique == Technique::Classic;
         let storing = if is_classic { Storing::Maps } else { Storing::Pages };
+        let softness = Softness::of(input.config);
         let kernel = |name| {
             Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
-                .variant(storing as u32)
+                .and(softness.wgsl())
+                .variant(4 * storing as u32 + softness as u32)
         };
         let lights = &input.scene.lights;
         let has_lamps = lights.lamp_words() > 0;

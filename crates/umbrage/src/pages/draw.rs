@@ -77,5 +77,9 @@ impl Pages {
             &texel_bindings,
             common.indirect(0, FINISH_DISPATCH).0,
         );
+        if self.layout.is_some_and(|layout| layout.is_soft) {
+            let kernel = Kernel::new("bound_pages", [POOL_WGSL, include_str!("bounds.wgsl")]);
+            recorder.dispatch(kernel, &texel_bindings, common.indirect(0, FINISH_DISPATCH).0);
+        }
     }
 }

@@ -12,7 +12,7 @@ fn mark_suns(@builtin(global_invocation_id) id: vec3u) {
             let nearness = nearness_at(pixel, sample);
             if nearness > 0.0 {
                 let from_eye = from_eye_at(pixel, nearness);
-                mark(umbrage_sun_receiver(light, from_eye, job.view, umbrage_wanted_texel(from_eye, job.view, 0.0)), vec2f());
+                mark(umbrage_sun_receiver(light, from_eye, job.view, umbrage_wanted_texel(from_eye, job.view, 0.0)), from_eye, vec2f());
             }
         }
     }
@@ -27,7 +27,7 @@ fn receiver_point(pixel: vec2i, sample: u32) -> vec4f {
 
 fn mark_point(light: u32, point: vec4f) {
     if point.w > 0.0 {
-        mark(umbrage_lamp_receiver(light, point.xyz, job.view, point.w), vec2f());
+        mark(umbrage_lamp_receiver(light, point.xyz, job.view, point.w), point.xyz, vec2f());
     }
 }
 

@@ -56,7 +56,7 @@ fn mark_volumes(invocation: Invocation) {
             var receiver = umbrage_receiver(volume.light, from_eye, job.view, texel);
             // A step beside a cone stands for points inside it.
             receiver.is_reached |= receiver.is_lamp && receiver.position.z > 0.0;
-            mark(receiver, select(vec2f(-reach_texels), vec2f(reach_texels), (vec2u(corner) & vec2u(1u, 2u)) != vec2u()));
+            mark(receiver, from_eye, select(vec2f(-reach_texels), vec2f(reach_texels), (vec2u(corner) & vec2u(1u, 2u)) != vec2u()));
         }
     }
 }

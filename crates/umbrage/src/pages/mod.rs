@@ -9,6 +9,7 @@ mod send;
 pub use self::draw::{RASTER_KERNELS, around_sway_shader};
 use self::requests::Requests;
 use crate::common::layout::{STATE_BYTES, Slot};
+use crate::config::Config;
 use crate::error::Error;
 use crate::gpu::buffer::{self, Storage};
 use crate::plan::pool::{Demand, PoolLayout};
@@ -30,8 +31,8 @@ impl Budget {
         Self { table_bytes, pool_bytes: asked.min(room.saturating_sub(table_bytes)) }
     }
 
-    pub fn layout(self, demand: Demand) -> Result<PoolLayout, Error> {
-        PoolLayout::choose(self.pool_bytes, demand)
+    pub fn layout(self, demand: Demand, config: &Config) -> Result<PoolLayout, Error> {
+        PoolLayout::choose(self.pool_bytes, demand, config.is_soft())
     }
 
     /// Where the pool starts among the words.

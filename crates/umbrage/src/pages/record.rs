@@ -11,7 +11,7 @@ use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::layout::{loader, words_of};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
-use crate::sample::{PIXELS_WGSL, PLACE_WGSL, POOL_WGSL, TABLE_WGSL};
+use crate::sample::{PENUMBRA_WGSL, PIXELS_WGSL, PLACE_WGSL, POOL_WGSL, Softness, TABLE_WGSL};
 use crate::scene::EXTENT_WGSL;
 use crate::scene::layout::RUN;
 use crate::view::View;
@@ -24,6 +24,14 @@ static VOLUMES: LazyLock<String> = LazyLock::new(|| {
         + &format!("const VOLUME_WORDS = {}u;\n", words_of::<Volume>())
 });
 
+fn marking_kernel<'a>(name: &'static str, own: [&'a str; 2], input: &FrameInput) -> Kernel<'a> {
+    let softness = Softness::of(input.config);
+    Kernel::new(name, [PLACE_WGSL, PENUMBRA_WGSL, KEY, REQUEST, include_str!("mark.wgsl")])
+        .and(softness.wgsl())
+        .and(own)
+        .variant(softness as u32)
+}
+
 impl Pages {
     pub fn record(
         &self,
@@ -33,7 +41,7 @@ impl Pages {
         input: &FrameInput,
     ) {
         recorder.stage("mark");
-        self.mark_volumes(recorder, common, jobs);
+        self.mark_volumes(recorder, common, jobs, input);
         for (view, job) in input.views.iter().zip(&common.view_jobs) {
             Self::mark_pixels(recorder, common, jobs.job(*job), view, input);
         }
@@ -44,14 +52,17 @@ impl Pages {
         self.draw(recorder, common, input.scene);
     }
 
-    fn mark_volumes(&self, recorder: &mut Recorder, common: &Common, jobs: &Jobs) {
+    fn mark_volumes(
+        &self,
+        recorder: &mut Recorder,
+        common: &Common,
+        jobs: &Jobs,
+        input: &FrameInput,
+    ) {
         let floor = (self.requests.floor_job, self.requests.floor_job.count);
         let volumes = self.requests.volume_jobs.iter().map(|volumes| ("mark_volumes", *volumes));
         for (name, (job, threads)) in volumes.chain([("mark_floor", floor)]) {
-            let kernel = Kernel::new(
-                name,
-                [PLACE_WGSL, KEY, REQUEST, &VOLUMES, include_str!("mark_volumes.wgsl")],
-            );
+            let kernel = marking_kernel(name, [&VOLUMES, include_str!("mark_volumes.wgsl")], input);
             let bindings = [
                 common.frame_binding(),
                 jobs.job(job),
@@ -71,12 +82,8 @@ impl Pages {
         input: &FrameInput,
     ) {
         let bindings = common.screen_bindings(job, view);
-        let marking = |name| {
-            Kernel::new(
-                name,
-                [PLACE_WGSL, PIXELS_WGSL, KEY, REQUEST, include_str!("mark_pixels.wgsl")],
-            )
-        };
+        let marking =
+            |name| marking_kernel(name, [PIXELS_WGSL, include_str!("mark_pixels.wgsl")], input);
         let (lights, [across, down]) = (&input.scene.lights, tiles_of(view.size()));
         // A thread's block of 2×4 pixels makes a workgroup two tiles high.
         recorder.dispatch(

@@ -25,16 +25,3 @@ fn request(key: vec3u, bit: u32) -> bool {
     atomicStore(&tally.totals.lost_requests, 1u);
     return false;
 }
-
-var<private> last_marked: vec3u;
-
-fn mark(receiver: UmbrageReceiver, nudge_texels: vec2f) {
-    let level = umbrage_level_at_step(receiver, marking_step());
-    let key = umbrage_place(receiver, level, nudge_texels).key;
-    if receiver.is_reached && level < receiver.top && any(key != last_marked) {
-        last_marked = key;
-        if request(key, 1u) {
-            atomicAdd(&tally.totals.demand[umbrage_turn(receiver.light, receiver.is_lamp)], 1u);
-        }
-    }
-}

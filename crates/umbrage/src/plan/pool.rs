@@ -5,6 +5,11 @@ use crate::error::Error;
 const PAGE_SIZES: [u32; 5] = [128, 64, 32, 16, 8];
 /// A table entry has 16 bits for a slot, and a dispatch has a row for each.
 const MAX_SLOTS: u32 = 32768;
+/// The border in which the soft filter's window fits. Smaller pages cannot afford it.
+const SOFT_BORDER_TEXELS: u32 = 6;
+/// Side of the squares of a page whose depth is bounded for the soft filter.
+pub const CELL_TEXELS: u32 = 8;
+pub const MAX_CELLS: u32 = (PAGE_SIZES[0] + 2 * SOFT_BORDER_TEXELS).div_ceil(CELL_TEXELS).pow(2);
 
 /// The lights that a pool must serve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,19 +45,26 @@ pub struct PoolLayout {
     /// Texels around a page that repeat its neighbours, so that no filter crosses a page or a cube face.
     pub border_texels: u32,
     pub slots: u32,
+    /// Whether each page is followed by the bounds of its cells.
+    pub is_soft: bool,
 }
 
 impl PoolLayout {
-    fn with_pages_of(page_texels: u32, pool_bytes: u64) -> Self {
-        let mut layout =
-            Self { page_texels, border_texels: if page_texels >= 64 { 4 } else { 2 }, slots: 0 };
+    fn with_pages_of(page_texels: u32, pool_bytes: u64, is_soft: bool) -> Self {
+        let border_texels = match (page_texels, is_soft) {
+            (64.., true) => SOFT_BORDER_TEXELS,
+            (64.., false) | (32, true) => 4,
+            _ => 2,
+        };
+        let mut layout = Self { page_texels, border_texels, slots: 0, is_soft };
         layout.slots = (pool_bytes / layout.page_bytes()).min(MAX_SLOTS.into()) as u32;
         layout
     }
 
     /// The largest pages of which every light can have enough. Zero bytes means that nothing needs pages.
-    pub fn choose(pool_bytes: u64, demand: Demand) -> Result<Self, Error> {
-        let layouts = PAGE_SIZES.map(|page_texels| Self::with_pages_of(page_texels, pool_bytes));
+    pub fn choose(pool_bytes: u64, demand: Demand, is_soft: bool) -> Result<Self, Error> {
+        let layouts =
+            PAGE_SIZES.map(|page_texels| Self::with_pages_of(page_texels, pool_bytes, is_soft));
         let comfortable = demand.comfortable_slots().min(MAX_SLOTS);
         let [.., smallest] = layouts;
         let layout = layouts
@@ -72,8 +84,13 @@ impl PoolLayout {
         self.page_texels + 2 * self.border_texels
     }
 
+    pub fn slot_words(&self) -> u32 {
+        let cells = u32::from(self.is_soft) * self.side_texels().div_ceil(CELL_TEXELS).pow(2);
+        self.side_texels().pow(2) + 2 * cells
+    }
+
     pub fn page_bytes(&self) -> u64 {
-        4 * u64::from(self.side_texels()).pow(2)
+        4 * u64::from(self.slot_words())
     }
 
     /// Entries of the page table. Under pressure, receivers ask for four times what fits, and the
@@ -85,7 +102,7 @@ impl PoolLayout {
     /// The most that [`Self::table_entries`] can be, whatever lights are added later.
     pub fn most_table_entries(pool_bytes: u64) -> u32 {
         let [.., smallest] = PAGE_SIZES;
-        Self::with_pages_of(smallest, pool_bytes).table_entries()
+        Self::with_pages_of(smallest, pool_bytes, false).table_entries()
     }
 }
 
@@ -97,12 +114,12 @@ mod tests {
     fn pages_shrink_until_every_light_has_room_and_never_exceed_the_budget() {
         let lamps = |count: u32| Demand { suns: 1, lamps: count, lamp_faces: 6 * count };
         for (mib, count, page_texels) in [(128, 0, 128), (128, 64, 128), (4, 64, 32), (1, 256, 8)] {
-            let layout = PoolLayout::choose(mib << 20, lamps(count)).unwrap();
+            let layout = PoolLayout::choose(mib << 20, lamps(count), false).unwrap();
             assert_eq!(layout.page_texels, page_texels, "{count} lamps in {mib} MiB");
             assert!(u64::from(layout.slots) * layout.page_bytes() <= mib << 20);
         }
         assert_eq!(
-            PoolLayout::choose(1 << 20, lamps(1024)),
+            PoolLayout::choose(1 << 20, lamps(1024), false),
             Err(Error::BudgetTooSmall { budget_mib: 1, needed_mib: 4 })
         );
     }

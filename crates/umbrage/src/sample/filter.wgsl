@@ -9,6 +9,21 @@ struct UmbragePlane {
     slope: vec2f,
 }
 
+// How a surface lies to its light, on any level.
+struct UmbrageLean {
+    // The depth that it gains across the map, in texels per texel.
+    slope: vec2f,
+    // How far its plane is lifted towards the light, in two parts.
+    lift_texels: f32,
+    lift_world: f32,
+}
+
+fn umbrage_plane(found: UmbrageFound, lean: UmbrageLean) -> UmbragePlane {
+    let scale = found.scale;
+    let lift_texels = lean.lift_texels + lean.lift_world / scale.world_per_texel;
+    return UmbragePlane(scale.depth + lift_texels * scale.depth_per_texel, lean.slope * scale.depth_per_texel);
+}
+
 // `offset` is from the centre of the window's first texel.
 fn umbrage_bilinear(lit_bits: u32, offset: vec2f) -> f32 {
     let corner = min(vec2u(offset), vec2u(UMBRAGE_WINDOW - 2u));

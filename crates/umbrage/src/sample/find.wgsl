@@ -1,18 +1,11 @@
 // The square of depth that a receiver reads: a page, a cascade or a tile. Filters see no difference.
 
-// The receiver's own depth there, and what moving one texel towards the light adds to it.
-struct UmbrageScale {
-    depth: f32,
-    depth_per_texel: f32,
-    world_per_texel: f32,
-}
-
 struct UmbrageFound {
     // In texels, border counted, and 0 if there is nothing to read.
     side: u32,
     // A page's first word, or a map's layer.
     address: u32,
-    // Of a map in its layer. A map has no coarser levels, so every `stride`-th texel stands in for one.
+    // Of a map in its layer. Where there is no coarser level, every `stride`-th texel stands in for one.
     corner: vec2u,
     stride: u32,
     // A page's level, a sun's map, or a tile's size as a level.
@@ -25,11 +18,18 @@ struct UmbrageFound {
     share: f32,
 }
 
-// For a face that is `face_texels` wide without its border.
-fn umbrage_lamp_scale(receiver: UmbrageReceiver, face_texels: f32, depth_at_one: f32) -> UmbrageScale {
-    let tangent = 2.0 / (receiver.zoom * face_texels);
-    let depth = depth_at_one / receiver.position.z;
-    return UmbrageScale(depth, tangent * depth, tangent * receiver.position.z);
+// The same square, with its texel doubled that many times by leaving texels out.
+fn umbrage_strided(whole: UmbrageFound, doublings: i32) -> UmbrageFound {
+    var found = whole;
+    // At least 8 texels stay on a side, for a filter's window.
+    found.stride = clamp(found.side / 8u, 1u, 1u << u32(clamp(doublings, 0, 16)));
+    let stride = f32(found.stride);
+    found.corner += found.stride / 2u;
+    found.texel = (found.texel - f32(found.stride / 2u) - 0.5) / stride + 0.5;
+    found.side /= found.stride;
+    found.scale.depth_per_texel *= stride;
+    found.scale.world_per_texel *= stride;
+    return found;
 }
 
 // Each step of `coarser` doubles the texel. A sun's maps before `receiver.finest` are passed over.
@@ -37,7 +37,11 @@ fn umbrage_find(receiver: UmbrageReceiver, coarser: i32) -> UmbrageFound {
     if umbrage_has_maps() {
         return umbrage_find_map(receiver, umbrage_frame.widening + coarser);
     }
-    return umbrage_find_page(receiver, coarser);
+    let found = umbrage_find_page(receiver, coarser);
+    if coarser == 0 {
+        return found;
+    }
+    return umbrage_strided(found, umbrage_level_at_step(receiver, umbrage_tables.step) + coarser - receiver.top);
 }
 
 // Compares with `umbrage_stored_depth`. The texel must be under `found.side`.
@@ -45,5 +49,6 @@ fn umbrage_stored_at(found: UmbrageFound, texel: vec2u) -> u32 {
     if umbrage_has_maps() {
         return bitcast<u32>(umbrage_map_texel(found, texel).x);
     }
-    return umbrage_tables.words[found.address + texel.y * umbrage_page_side() + texel.x];
+    let first = found.address + found.corner.y * umbrage_page_side() + found.corner.x;
+    return umbrage_tables.words[first + texel.y * (found.stride * umbrage_page_side()) + texel.x * found.stride];
 }

@@ -1,10 +1,11 @@
 //! Fills the uniform that every lookup reads.
 
-use glam::{DVec3, UVec4, Vec3};
+use glam::{DVec3, UVec4, Vec2, Vec3};
 
-use super::layout::{self, Frame, MAX_RADIUS_TEXELS};
+use super::layout::{self, Frame, LEAST_REACH_SQUARED, MAX_RADIUS_TEXELS};
 use super::taps;
 use crate::config::{Config, Filter, Technique};
+use crate::plan::bounds::Bounds;
 use crate::plan::camera::Camera;
 use crate::plan::pool::PoolLayout;
 use crate::plan::position;
@@ -26,10 +27,24 @@ fn distance(limit: Option<f64>) -> f32 {
     limit.unwrap_or(f64::MAX).min(1e30) as f32
 }
 
+/// Two numbers from 0 to 1 that change whenever the camera does, as a jittered one does in every frame.
+/// A count of frames would keep a still view from ever being up to date.
+fn noise_of(camera: &layout::Camera) -> Vec2 {
+    let words = bytemuck::cast_slice::<u8, u32>(bytemuck::bytes_of(camera));
+    let mix = |hash: u32, word: &u32| (hash ^ word).wrapping_mul(0x9e37_79b1).rotate_left(15);
+    let hash = words.iter().fold(0, mix);
+    Vec2::new((hash >> 16) as f32, (hash & 0xffff) as f32) / 65536.0
+}
+
+/// The greatest radius whose kernel a page's border holds; see `umbrage_reach_squared`.
+fn band_texels(border_texels: u32) -> f32 {
+    (border_texels.pow(2) as f32 - LEAST_REACH_SQUARED + 0.25).sqrt() - 0.5
+}
+
 impl Frame {
     pub fn new(config: &Config, layout: PoolLayout, pool_address: u32, light_count: u32) -> Self {
         let (radius_texels, (taps, tap_count)) = match config.effective_filter() {
-            Filter::Hard => (0.0, Default::default()),
+            Filter::Hard | Filter::Soft => (0.0, Default::default()),
             Filter::Pcf => (config.filter_radius_texels / 1.5, taps::grid()),
             Filter::Poisson => (config.filter_radius_texels, taps::disc()),
         };
@@ -37,6 +52,9 @@ impl Frame {
         Self {
             taps,
             tap_count,
+            band_texels: if config.is_soft() { band_texels(layout.border_texels) } else { 0.0 },
+            noise_shift: Vec2::splat(f32::from(config.is_soft() && config.temporal_noise)),
+            slot_words: layout.slot_words(),
             has_maps: (config.technique == Technique::Classic).into(),
             widening: widening as i32,
             light_count,
@@ -77,7 +95,20 @@ impl Frame {
             sample_x,
             hero_max: hero.map_or(Vec3::ZERO, |hero| from_eye(hero.max)),
             sample_y,
+            ..Default::default()
         };
+        if self.view_count == 0 && self.noise_shift != Vec2::ZERO {
+            self.noise_shift += noise_of(&self.views[0]);
+        }
         self.view_count += 1;
+    }
+
+    /// Adds what is known only once the scene has been sent.
+    pub fn with_casters(mut self, casters: Bounds, cameras: &[Camera]) -> Self {
+        for (view, camera) in self.views.iter_mut().zip(cameras).filter(|_| !casters.is_empty()) {
+            view.casters_min = (casters.min - camera.eye).as_vec3();
+            view.casters_max = (casters.max - camera.eye).as_vec3();
+        }
+        self
     }
 }

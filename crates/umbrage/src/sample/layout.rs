@@ -3,7 +3,7 @@
 use glam::{IVec2, IVec3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use crate::gpu::layout::{Rows, shared_with_wgsl};
-use crate::plan::clipmap;
+use crate::plan::{clipmap, pool};
 use crate::scene::lights;
 
 shared_with_wgsl! {
@@ -25,6 +25,15 @@ shared_with_wgsl! {
         TAPS: u32 = 16;
         /// A filter this wide reads 5×5 texels, whose comparisons fit one word.
         MAX_RADIUS_TEXELS: f32 = 1.5;
+        /// The square of the distance in texels that the soft filter reaches for a blocker in contact.
+        LEAST_REACH_SQUARED: f32 = 1.2;
+        CELL_TEXELS: u32 = pool::CELL_TEXELS;
+        MAX_CELLS: u32 = pool::MAX_CELLS;
+
+        /// Outlines of a lamp.
+        BALL: u32 = 0;
+        DISC: u32 = 1;
+        RECTANGLE: u32 = 2;
 
         /// Four cascades and the far shadow.
         SUN_MAPS: u32 = 5;
@@ -57,12 +66,22 @@ shared_with_wgsl! {
         sample_x: f32,
         hero_max: Vec3,
         sample_y: f32,
+        /// Around every caster.
+        casters_min: Vec3,
+        _pad_0: u32,
+        casters_max: Vec3,
+        _pad_1: u32,
     }
 
     struct Frame {
         views: [Camera; 8],
         /// Pairs of offsets within the unit disc.
         taps: [Vec4; 8],
+        /// From 1 to 2 while the soft filter's pattern turns, and otherwise 0.
+        noise_shift: Vec2,
+        /// The greatest radius that the soft filter reads on one level, and 0 for any other filter.
+        band_texels: f32,
+        slot_words: u32,
         view_count: u32,
         /// One past the highest light number, and 0 when shadows are off.
         light_count: u32,
@@ -105,8 +124,10 @@ shared_with_wgsl! {
         version: u32,
         bias_texels: f32,
         normal_bias_texels: f32,
-        _pad_0: u32,
-        _pad_1: u32,
+        outline: u32,
+        _pad: u32,
+        /// Two vectors across `axis_z`, from its centre to its rim. A sun's are at unit distance.
+        half_axes: Vec4,
     }
 
     /// A cascade, a further sun's tile or a far shadow, for one view. Positions are in the sun's axes,

@@ -40,6 +40,8 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) 
     let source = &umbrage_tables.lights[receiver.light];
     let slack = select(UMBRAGE_BLIND_SLACK_TEXELS, UMBRAGE_SLACK_TEXELS, has_normal) + source.normal_bias_texels
         + select(0.0, UMBRAGE_MAP_SLACK_TEXELS, umbrage_has_maps());
+    let steepness = 1.0 / max(facing, 1.0 / 64.0);
+    let lean = UmbrageLean(-normal.xy * steepness, slack * steepness + source.bias_texels, surface.doubt * steepness);
 
     // Each cascade takes its share of what the finer ones left.
     var rest = receiver;
@@ -50,10 +52,12 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) 
         if found.side == 0u {
             break;
         }
-        let scale = found.scale;
-        let per_texel = scale.depth_per_texel / max(facing, 1.0 / 64.0);
-        let lift = (slack + surface.doubt / scale.world_per_texel) * per_texel + source.bias_texels * scale.depth_per_texel;
-        let lit = umbrage_filter(found, UmbragePlane(scale.depth + lift, -normal.xy * per_texel));
+        var lit: f32;
+        if umbrage_is_soft() {
+            lit = umbrage_soft(rest, found, lean, surface.from_eye, view);
+        } else {
+            lit = umbrage_filter(found, umbrage_plane(found, lean));
+        }
         visibility -= unshaded * found.share * (1.0 - lit);
         if !umbrage_has_maps() || found.share == 1.0 {
             break;

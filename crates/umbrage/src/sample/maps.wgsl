@@ -47,13 +47,5 @@ fn umbrage_find_map(receiver: UmbrageReceiver, coarser: i32) -> UmbrageFound {
     } else {
         found = umbrage_find_sun_map(receiver);
     }
-    // At least 8 texels stay on a side, for a filter's window.
-    found.stride = clamp(found.side / 8u, 1u, 1u << u32(clamp(coarser, 0, 16)));
-    let stride = f32(found.stride);
-    found.corner += found.stride / 2u;
-    found.texel = (found.texel - f32(found.stride / 2u) - 0.5) / stride + 0.5;
-    found.side /= found.stride;
-    found.scale.depth_per_texel *= stride;
-    found.scale.world_per_texel *= stride;
-    return found;
+    return umbrage_strided(found, coarser);
 }

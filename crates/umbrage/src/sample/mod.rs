@@ -3,24 +3,31 @@
 mod frame;
 pub mod layout;
 pub mod mask;
+mod softness;
 mod taps;
 
 pub use mask::ScreenMask;
+pub use softness::Softness;
 
 pub const PLACE_WGSL: &str = include_str!("place.wgsl");
+pub const PENUMBRA_WGSL: &str = concat!(include_str!("scale.wgsl"), include_str!("penumbra.wgsl"));
 pub const POOL_WGSL: &str = include_str!("pool.wgsl");
 pub const TABLE_WGSL: &str = include_str!("table.wgsl");
 pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
-/// Every function of the lookup but the one of [`Storing`].
+/// Every function of the lookup but those of [`Storing`] and [`Softness`].
 pub const LOOKUP_WGSL: &str = concat!(
     include_str!("place.wgsl"),
     include_str!("pool.wgsl"),
     include_str!("table.wgsl"),
+    include_str!("scale.wgsl"),
     include_str!("find.wgsl"),
     include_str!("pages.wgsl"),
     include_str!("maps.wgsl"),
     include_str!("filter.wgsl"),
+    include_str!("penumbra.wgsl"),
+    include_str!("window.wgsl"),
+    include_str!("soft.wgsl"),
     include_str!("lookup.wgsl"),
 );
 

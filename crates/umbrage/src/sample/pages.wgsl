@@ -1,13 +1,5 @@
 // Finding a receiver on the pages.
 
-fn umbrage_page_scale(receiver: UmbrageReceiver, level: i32) -> UmbrageScale {
-    let size = umbrage_two_to(level - UMBRAGE_UNIT_LEVEL);
-    if receiver.is_lamp {
-        return umbrage_lamp_scale(receiver, f32(umbrage_frame.page_texels) / size, 1.0);
-    }
-    return UmbrageScale(receiver.position.z / size * f32(UMBRAGE_DEPTH_STEPS), f32(UMBRAGE_DEPTH_STEPS), size);
-}
-
 // Finds the page that marking asked for. A host's position differs a little from the one in the depth
 // buffer, so the neighbouring pages and levels come next, and then ever coarser ones.
 fn umbrage_find_page(receiver: UmbrageReceiver, levels_up: i32) -> UmbrageFound {

@@ -2,11 +2,15 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::DVec3;
+use glam::{DMat2, DMat3, DVec2, DVec3};
 
 use crate::error::{Error, in_range, positive};
 use crate::plan::lamp::Lamp;
 use crate::plan::position;
+use crate::sample::layout::{BALL, DISC, RECTANGLE};
+
+/// A wider sun is a sky, which one view from its middle cannot describe.
+const WIDEST_SUN_RADIUS_RAD: f64 = PI / 4.0;
 
 /// Where a light is and which way it shines. Directions are the way that light travels, of any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +20,7 @@ pub enum LightKind {
     Directional { direction: [f64; 3] },
     Point { position: [f64; 3] },
     Spot { position: [f64; 3], direction: [f64; 3], half_angle_rad: f64 },
-    Rectangle { position: [f64; 3], direction: [f64; 3], size: [f64; 2] },
+    Rectangle { position: [f64; 3], direction: [f64; 3], across: [f64; 3], size: [f64; 2] },
     Disc { position: [f64; 3], direction: [f64; 3] },
 }
 
@@ -28,9 +32,9 @@ pub struct Light {
     pub kind: LightKind,
     /// The world distance that a lamp reaches. Default: no limit. Beyond it, lookups return 1 at no cost.
     pub range: Option<f64>,
-    /// Of a bulb or a disc, in world units. Default: 0. The hard and Poisson filters cast from the centre.
+    /// Of a bulb or a disc, in world units. Default: 0. Only the soft filter takes it into account.
     pub radius: f64,
-    /// Of a sun. Default: 0.53°. It scales [`Config::sun_lag_diameters`](crate::Config::sun_lag_diameters).
+    /// Of a sun. Default: 0.53°. It widens the soft filter, and scales [`Config::sun_lag_diameters`](crate::Config::sun_lag_diameters).
     pub angular_diameter_rad: f64,
     /// Default: true. A light that does not cast keeps its number, and its lookups return 1.
     pub casts: bool,
@@ -87,15 +91,18 @@ impl Light {
         })
     }
 
-    /// A panel that lights the half space in front of it.
+    /// A panel that lights the half space in front of it. Its first side runs along `across`, as far as
+    /// that lies in its plane.
     pub fn rectangle(
         position: impl Into<[f64; 3]>,
         direction: impl Into<[f64; 3]>,
+        across: impl Into<[f64; 3]>,
         size: [f64; 2],
     ) -> Self {
         Self::of_kind(LightKind::Rectangle {
             position: position.into(),
             direction: direction.into(),
+            across: across.into(),
             size,
         })
     }
@@ -112,6 +119,23 @@ impl Light {
                 position: position.into(),
                 direction: direction.into(),
             })
+        }
+    }
+
+    /// Its outline, and two vectors from its centre to its rim in the plane of its own x and y.
+    pub(crate) fn outline(&self, light_from_world: DMat3) -> (u32, DMat2) {
+        let round = |radius: f64| DMat2::from_diagonal(DVec2::splat(radius));
+        match self.kind {
+            LightKind::Directional { .. } => {
+                (BALL, round((self.angular_diameter_rad / 2.0).min(WIDEST_SUN_RADIUS_RAD).tan()))
+            }
+            LightKind::Point { .. } | LightKind::Spot { .. } => (BALL, round(self.radius)),
+            LightKind::Disc { .. } => (DISC, round(self.radius)),
+            LightKind::Rectangle { across, size: [first, second], .. } => {
+                let side = first_side(light_from_world.row(2), across).unwrap_or_default();
+                let side = (light_from_world * side).truncate() / 2.0;
+                (RECTANGLE, DMat2::from_cols(side * first, side.perp() * second))
+            }
         }
     }
 
@@ -134,9 +158,12 @@ impl Light {
                 // A narrower map would have texels finer than `f32` can aim.
                 cone(position, direction, half_angle_rad.max(0.01))?
             }
-            LightKind::Rectangle { position, direction, size } => {
-                size.into_iter()
-                    .try_for_each(|side| positive("the rectangle's side", Some(side)))?;
+            LightKind::Rectangle { position, direction, across, size } => {
+                first_side(unit(direction)?, across)?;
+                size.into_iter().try_for_each(|side| {
+                    positive("the rectangle's side", Some(side))?;
+                    in_range("the rectangle's side", side, 0.0..=position::MAX_WORLD_DISTANCE)
+                })?;
                 cone(position, direction, FRAC_PI_2)?
             }
             LightKind::Disc { position, direction } => cone(position, direction, FRAC_PI_2)?,
@@ -144,6 +171,15 @@ impl Light {
         position::check("the light's position", lamp.position)?;
         Ok(Projection::Lamp(lamp))
     }
+}
+
+fn first_side(normal: DVec3, across: [f64; 3]) -> Result<DVec3, Error> {
+    let (what, across) = ("the rectangle's `across`, within its plane", DVec3::from(across));
+    if !across.is_finite() {
+        return Err(Error::NotFinite { what });
+    }
+    let in_plane = (across / across.abs().max_element()).reject_from_normalized(normal);
+    (in_plane.length() > 1e-9).then(|| in_plane.normalize()).ok_or(Error::ZeroDirection { what })
 }
 
 fn unit(direction: [f64; 3]) -> Result<DVec3, Error> {

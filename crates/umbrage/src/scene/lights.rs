@@ -95,7 +95,8 @@ impl Lights {
                 entry.turns_steadily = entry.turned_in.replace(serial) == Some(serial - 1);
             }
             // The lookup reads the rest, and what is drawn stays right.
-            if (Light { kind: light.kind, ..entry.light }) != light {
+            let kind = if stays_a_sun { light.kind } else { entry.light.kind };
+            if (Light { kind, ..entry.light }) != light {
                 self.changed.mark(id.index(), serial);
                 self.changed_in = serial;
             }

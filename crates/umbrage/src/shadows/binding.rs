@@ -3,7 +3,7 @@
 use super::Shadows;
 use crate::error::Error;
 use crate::sample::mask::MaskLoad;
-use crate::sample::{LOOKUP_WGSL, ScreenMask, Slots, Storing};
+use crate::sample::{LOOKUP_WGSL, ScreenMask, Slots, Softness, Storing};
 
 impl Shadows {
     /// Declares the lookup's bindings and its functions:
@@ -19,7 +19,8 @@ impl Shadows {
         let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         let bindings: String =
             bindings.map(|(binding, number)| binding.declaration(slots.group, number)).collect();
-        crate::shaders::lookup_declarations() + &bindings + Storing::Either.wgsl() + LOOKUP_WGSL
+        let settings = Softness::Any.wgsl().concat() + Storing::Either.wgsl();
+        crate::shaders::lookup_declarations() + &bindings + &settings + LOOKUP_WGSL
     }
 
     /// The lookup's entries for the host's bind group layout. They never change.

@@ -104,9 +104,9 @@ impl Shadows {
     }
 
     fn put_light(&mut self, id: Option<LightId>, light: Light) -> Result<LightId, Error> {
-        self.scene
-            .lights
-            .put(id, light, self.scene.serial, |demand| self.pages.budget.layout(demand).map(drop))
+        self.scene.lights.put(id, light, self.scene.serial, |demand| {
+            self.pages.budget.layout(demand, &self.config).map(drop)
+        })
     }
 
     /// Adds a light.

@@ -42,7 +42,7 @@ impl Shadows {
     ) -> Result<(), Error> {
         let stopwatch = Stopwatch::new(self.is_reporting, "plan");
         self.check_views(views)?;
-        let layout = self.pages.budget.layout(self.scene.lights.demand)?;
+        let layout = self.pages.budget.layout(self.scene.lights.demand, &self.config)?;
         self.receive();
         self.scene.lights.follow_suns(self.config.sun_lag_diameters, self.scene.serial);
         let is_active = self.has_shadows() && !views.is_empty();
@@ -148,6 +148,7 @@ impl Shadows {
         let applies_cutoff = self.cutoff_applied_in.max(self.cutoff_lifted_in) > self.acknowledged;
         self.scene.send(&mut self.uploads, &mut self.jobs, applies_cutoff);
         let FrameKey { frame, boxes, .. } = &self.keys[0];
+        let frame = &frame.with_casters(self.scene.bounds(), &self.cameras);
         let input = FrameInput {
             scene: &self.scene,
             config: &self.config,

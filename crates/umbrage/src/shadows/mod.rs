@@ -95,7 +95,7 @@ impl Shadows {
     pub fn set_config(&mut self, config: Config) -> Result<(), Error> {
         config.validate()?;
         let budget = Budget::new(&self.device, config.effective_budget_mib());
-        budget.layout(self.scene.lights.demand)?;
+        budget.layout(self.scene.lights.demand, &config)?;
         if budget != self.pages.budget {
             self.pages = Pages::new(&self.device, budget);
             self.common.start_anew(budget.word_bytes());

@@ -28,7 +28,7 @@ fn every_kind_of_lamp_casts_from_its_centre() {
             ("spot of 90°", Light::spot(at, aslant, 90f64.to_radians())),
             ("spot of 120°", Light::spot(at, up, 120f64.to_radians())),
             ("spot of 170°", Light::spot(at, DVec3::Y, 170f64.to_radians())),
-            ("rectangle", Light::rectangle(at, aslant, [2.0, 1.0])),
+            ("rectangle", Light::rectangle(at, aslant, DVec3::Z, [2.0, 1.0])),
             ("disc", Light::disc(at, aslant, 0.8)),
         ]
     };

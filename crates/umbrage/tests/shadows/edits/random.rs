@@ -65,7 +65,7 @@ impl Random {
             0 => Light::point(position),
             1 => Light::spot(position, direction, self.within(0.5..0.78)),
             2 => Light::spot(position, direction, self.within(0.8..2.5)),
-            3 => Light::rectangle(position, direction, [1.0, 0.5]),
+            3 => Light::rectangle(position, direction, DVec3::ONE, [1.0, 0.5]),
             _ => Light::disc(position, direction, 0.3),
         };
         lamp.range = self.pick(&[None, Some(9.0), Some(30.0)]);

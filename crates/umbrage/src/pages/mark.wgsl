@@ -1,0 +1,24 @@
+// Asking for the pages that a receiver reads.
+
+var<private> last_marked: vec3u;
+
+// The soft filter also reads a coarser page for each band of penumbrae that the receiver may lie in.
+fn mark(receiver: UmbrageReceiver, from_eye: vec3f, nudge_texels: vec2f) {
+    let level = umbrage_level_at_step(receiver, marking_step());
+    var key = umbrage_place(receiver, level, nudge_texels).key;
+    if !receiver.is_reached || level >= receiver.top || all(key == last_marked) {
+        return;
+    }
+    last_marked = key;
+    var last_band = 0;
+    if umbrage_is_soft() {
+        let widest = umbrage_widest_penumbra(receiver, umbrage_spread(receiver), from_eye, job.view);
+        last_band = min(umbrage_last_band(widest / umbrage_page_scale(receiver, level).world_per_texel), receiver.top - 1 - level);
+    }
+    for (var band = 0; band <= last_band; band++) {
+        if request(key, 1u) {
+            atomicAdd(&tally.totals.demand[umbrage_turn(receiver.light, receiver.is_lamp)], 1u);
+        }
+        key = key_parent(key);
+    }
+}
