@@ -19,7 +19,7 @@ const MIN_JUDGED_COSINE: f64 = 0.1;
 /// Past this share of its angle a spot has all but faded out.
 const JUDGED_CONE_SHARE: f64 = 0.97;
 /// Rays with which each pixel looks for a penumbra. Its neighbours aim theirs elsewhere, so a block of
-/// nine notices a few percent of the light going missing.
+/// 25 notices a few percent of the light going missing.
 const SCOUT_RAYS: u32 = 4;
 /// Rays in a penumbra, which put a straight edge within 0.01 of its closed form on average.
 const PENUMBRA_RAYS: u32 = 144;
@@ -104,10 +104,10 @@ impl Receivers<'_> {
         })
     }
 
-    /// The 3 × 3 block around a pixel, as far as it is in the picture.
+    /// The 5 × 5 block around a pixel, as far as it is in the picture.
     fn around(&self, index: usize) -> impl Iterator<Item = usize> {
         let (width, height) = (self.width as usize, self.height as usize);
-        let span = |middle: usize, size: usize| middle.saturating_sub(1)..size.min(middle + 2);
+        let span = |middle: usize, size: usize| middle.saturating_sub(2)..size.min(middle + 3);
         span(index / width, height)
             .flat_map(move |y| span(index % width, width).map(move |x| y * width + x))
     }

@@ -35,26 +35,31 @@ fn umbrage_window_side(window: UmbrageWindow, radius: f32) -> u32 {
     return 2u * min(half, min(umbrage_frame.border_texels, window.found.side / 2u));
 }
 
-fn umbrage_sum(v: vec4f) -> f32 {
-    return dot(v, vec4f(1.0));
-}
-
-// Sums over a band's blockers, each weighed by how much of the light it hides: the weights, and the radii.
-// Then counts of the texels that block, and of all.
-fn umbrage_search(window: UmbrageWindow, band: UmbrageBand, side: u32, pattern: mat2x4f, block: u32) -> vec4f {
-    let corner = umbrage_window_corner(window, side);
-    var sums = vec4f();
-    for (var y = 0u; y < side; y += block) {
-        for (var x = 0u; x < side; x += block) {
-            let texels = umbrage_read_texels(window, corner + vec2f(vec2u(x, y)), pattern);
-            let from_start = select(vec4f(1.0), umbrage_share_over(texels.radius, band.start_texels), band.start_texels > 0.0);
-            let share = texels.blocks * (from_start - umbrage_share_over(texels.radius, band.end_texels));
-            let per_area = 1.0 / umbrage_reach_squared(texels.radius);
-            let weight = share * per_area * saturate(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area);
-            sums += vec4f(umbrage_sum(weight), dot(weight, texels.radius), umbrage_sum(texels.blocks), 4.0);
+// The mean radius of a band's blockers, each weighed by how much of the light it hides, or -1 if there is none.
+// It reads the 4×4 texels in the middle, and a quarter of a wider window.
+fn umbrage_mean_radius(window: UmbrageWindow, band: UmbrageBand, side: u32) -> f32 {
+    let blocks_side = select(min(side + 2u, window.found.side) & ~3u, 0u, side <= 4u);
+    let middle = umbrage_window_corner(window, 4u);
+    let corner = umbrage_window_corner(window, blocks_side);
+    var at = vec2f();
+    var sums = vec2f();
+    for (var quad = 0u; quad < 4u + blocks_side * blocks_side / 16u; quad++) {
+        var first = middle + vec2f(vec2u(2u * quad, quad) & vec2u(2u));
+        var pattern = UMBRAGE_QUAD;
+        if quad >= 4u {
+            first = corner + at;
+            pattern = UMBRAGE_ROOKS;
+            at = umbrage_next_block(at, 4.0, blocks_side);
         }
+        let texels = umbrage_read_texels(window, first, pattern);
+        let from_start = select(vec4f(1.0), umbrage_share_over(texels.radius, band.start_texels), band.start_texels > 0.0);
+        let share = texels.blocks * (from_start - umbrage_share_over(texels.radius, band.end_texels));
+        let per_area = 1.0 / umbrage_reach_squared(texels.radius);
+        // A blocker beside the cone still counts a little, as it may stand for one that was not read.
+        let weight = share * per_area * max(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area, vec4f(0x1p-10f));
+        sums += vec2f(dot(weight, texels.radius), umbrage_sum(weight));
     }
-    return sums;
+    return select(-1.0, min(sums.x / sums.y, umbrage_frame.band_texels), sums.y > 0.0);
 }
 
 // Four texels at right angles on a ring that turns from texel to texel and from frame to frame.
@@ -91,7 +96,7 @@ fn umbrage_cover(window: UmbrageWindow, band: UmbrageBand, outline: UmbrageOutli
             pattern = umbrage_turning_pattern(window, corner, side, sqrt(umbrage_reach_squared(vec4f(radius)).x), noise, quad);
         }
         let texels = umbrage_read_texels(window, select(corner + at, corner, is_turning), pattern);
-        at = select(vec2f(at.x + 2.0, at.y), vec2f(0.0, at.y + 2.0), at.x + 2.0 == f32(side));
+        at = umbrage_next_block(at, 2.0, side);
 
         let u = to_unit[0].x * texels.x + to_unit[0].y * texels.y;
         let v = to_unit[1].x * texels.x + to_unit[1].y * texels.y;
@@ -144,26 +149,21 @@ fn umbrage_soft(receiver: UmbrageReceiver, finest: UmbrageFound, lean: UmbrageLe
             return 0.0;
         }
 
-        var sums = vec4f();
-        if number == 0 {
-            sums = umbrage_search(window, band, 4u, UMBRAGE_QUAD, 2u);
-        }
         let side = umbrage_window_side(window, clamp(radii.y, 0.0, end));
-        let is_sparse = number > 0 || side > 4u;
-        if is_sparse {
-            sums += umbrage_search(window, band, min(side + 2u, found.side) & ~3u, UMBRAGE_ROOKS, 4u);
+        if number == 0 && side == 4u {
+            let blockers = umbrage_nearest_blockers(window);
+            if blockers == 0.0 || (blockers == 16.0 && passed == 1.0) {
+                return select(0.0, passed, blockers == 0.0);
+            }
         }
-        if number == 0 && (sums.z == 0.0 || (sums.z == sums.w && !is_sparse && passed == 1.0)) {
-            return select(0.0, passed, sums.z == 0.0);
-        }
-        if number > 0 && sums.x == 0.0 {
+        let radius = umbrage_mean_radius(window, band, side);
+        if radius < 0.0 && (number > 0 || left == 1.0) {
             continue;
         }
-        let radius = min(sums.y / max(sums.x, 1e-30), umbrage_frame.band_texels);
-        let cover = umbrage_cover(window, band, umbrage_outline(receiver, spread), radius, umbrage_noise(finest.texel));
+        let cover = umbrage_cover(window, band, umbrage_outline(receiver, spread), max(radius, 0.0), umbrage_noise(finest.texel));
         passed *= 1.0 - cover.y / max(cover.x + cover.y + cover.z, UMBRAGE_ENOUGH_KNOWN);
         let known = cover.x + cover.z;
-        left = mix(left, cover.x / max(known, 1e-6), saturate(known / UMBRAGE_ENOUGH_KNOWN));
+        left = mix(left, cover.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - cover.y), 1e-6)));
         if passed * left == 0.0 {
             break;
         }
