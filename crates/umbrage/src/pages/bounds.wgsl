@@ -7,6 +7,17 @@ fn joined(a: vec2u, b: vec2u) -> vec2u {
     return vec2u(min(a.x, b.x), max(a.y, b.y));
 }
 
+fn bounds_of_four(at: u32) -> vec2u {
+    let words = &umbrage_tables.words;
+    return joined(joined(vec2u(words[at]), vec2u(words[at + 1u])), joined(vec2u(words[at + 2u]), vec2u(words[at + 3u])));
+}
+
+// Written out, so that the loads are waited for together.
+fn bounds_of_row(at: u32) -> vec2u {
+    const_assert UMBRAGE_CELL_TEXELS == 8u;
+    return joined(bounds_of_four(at), bounds_of_four(at + 4u));
+}
+
 @compute @workgroup_size(4u * THREADS)
 fn bound_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
     let page = umbrage_slot_address(draws[workgroup.y].draw.slot);
@@ -16,9 +27,9 @@ fn bound_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocatio
         // The last cells overlap those before them.
         let first = min(vec2u(index % across, index / across) * UMBRAGE_CELL_TEXELS, vec2u(side - UMBRAGE_CELL_TEXELS));
         var bounds = vec2u(0xffffffffu, 0u);
-        for (var texel = 0u; texel < UMBRAGE_CELL_TEXELS * UMBRAGE_CELL_TEXELS; texel++) {
-            let at = page + (first.y + texel / UMBRAGE_CELL_TEXELS) * side + first.x + texel % UMBRAGE_CELL_TEXELS;
-            bounds = joined(bounds, vec2u(umbrage_tables.words[at]));
+        for (var row = 0u; row < UMBRAGE_CELL_TEXELS; row += 2u) {
+            let at = page + (first.y + row) * side + first.x;
+            bounds = joined(bounds, joined(bounds_of_row(at), bounds_of_row(at + side)));
         }
         cell_bounds[index] = bounds;
     }

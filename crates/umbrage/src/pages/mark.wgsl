@@ -16,8 +16,14 @@ fn mark(receiver: UmbrageReceiver, from_eye: vec3f, nudge_texels: vec2f) {
         last_band = min(umbrage_last_band(widest / umbrage_page_scale(receiver, level).world_per_texel), receiver.top - 1 - level);
     }
     for (var band = 0; band <= last_band; band++) {
-        if request(key, 1u) {
+        // Until pages have slots, the high bits say how many ancestors someone has undertaken to ask for.
+        let ancestors = select(0u, 0x8000u << u32(last_band - band), band < last_band);
+        let first_to = request(key, 1u | ancestors);
+        if (first_to & 1u) != 0u {
             atomicAdd(&tally.totals.demand[umbrage_turn(receiver.light, receiver.is_lamp)], 1u);
+        }
+        if (first_to & ancestors) == 0u {
+            break;
         }
         key = key_parent(key);
     }

@@ -12,16 +12,18 @@ fn claim(at: u32, value: u32) -> bool {
     return held == value;
 }
 
-// Returns whether this call was the first to set `bit` for the key.
-fn request(key: vec3u, bit: u32) -> bool {
+// Returns those of `bits` that this call was the first to set for the key.
+fn request(key: vec3u, bits: u32) -> u32 {
     let first = umbrage_first_entry(key);
     for (var probe = 0u; probe < UMBRAGE_MAX_PROBES; probe++) {
         let at = ((first + probe) & umbrage_frame.table_mask) * UMBRAGE_ENTRY_WORDS;
         if claim(at, key.x) && claim(at + 1u, key.y) && claim(at + 2u, key.z) {
-            return (atomicLoad(&umbrage_tables.words[at + 3u]) & bit) == 0u
-                && (atomicOr(&umbrage_tables.words[at + 3u], bit) & bit) == 0u;
+            if (bits & ~atomicLoad(&umbrage_tables.words[at + 3u])) == 0u {
+                return 0u;
+            }
+            return bits & ~atomicOr(&umbrage_tables.words[at + 3u], bits);
         }
     }
     atomicStore(&tally.totals.lost_requests, 1u);
-    return false;
+    return 0u;
 }

@@ -26,6 +26,7 @@ pub const LOOKUP_WGSL: &str = concat!(
     include_str!("maps.wgsl"),
     include_str!("filter.wgsl"),
     include_str!("penumbra.wgsl"),
+    include_str!("kernel.wgsl"),
     include_str!("window.wgsl"),
     include_str!("soft.wgsl"),
     include_str!("lookup.wgsl"),

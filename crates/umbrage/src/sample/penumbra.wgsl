@@ -18,12 +18,9 @@ struct UmbrageOutline {
     is_box: bool,
 }
 
-// The light's two half axes on the map, for a blocker one texel up.
+// A lamp's two half axes on the map, for a blocker one texel up.
 fn umbrage_half_axes(receiver: UmbrageReceiver) -> mat2x2f {
     let source = &umbrage_tables.lights[receiver.light];
-    if !receiver.is_lamp {
-        return mat2x2f(source.half_axes.xy, source.half_axes.zw);
-    }
     let aside = receiver.position.xy / receiver.position.z;
     let per_unit = 1.0 / receiver.position.z;
     if source.outline == UMBRAGE_BALL {
@@ -42,10 +39,14 @@ fn umbrage_is_box(receiver: UmbrageReceiver) -> bool {
 
 // How far the outline reaches from its centre, for a blocker one texel up.
 fn umbrage_spread(receiver: UmbrageReceiver) -> f32 {
-    let axes = umbrage_half_axes(receiver);
+    let source = &umbrage_tables.lights[receiver.light];
     if !receiver.is_lamp {
-        return axes[0].x;
+        return source.half_axes.x;
     }
+    if source.outline == UMBRAGE_BALL {
+        return source.half_axes.x * length(receiver.position) / (receiver.position.z * receiver.position.z);
+    }
+    let axes = umbrage_half_axes(receiver);
     let squares = vec3f(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[0], axes[1]));
     let to_corner = squares.x + squares.y + 2.0 * abs(squares.z);
     let to_tip = (squares.x + squares.y) / 2.0 + length(vec2f((squares.x - squares.y) / 2.0, squares.z));

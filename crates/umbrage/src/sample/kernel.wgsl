@@ -1,0 +1,69 @@
+// The weight of each texel under a light's outline.
+
+// This many quads stand for a wide kernel, for a host with temporal antialiasing.
+const UMBRAGE_TURNING_QUADS = 3u;
+
+// Each factor is a quadratic in the offset, clamped to 0..1. Its terms are x², xy, y² and 1.
+struct UmbrageKernel {
+    radius: f32,
+    first_factor: vec4f,
+    // An ellipse has none.
+    second_factor: vec4f,
+    is_box: bool,
+}
+
+// The square of how far a kernel reaches. It fades out over the texel around its radius.
+fn umbrage_reach_squared(radius: vec4f) -> vec4f {
+    return radius * (radius + 1.0) + UMBRAGE_LEAST_REACH_SQUARED;
+}
+
+fn umbrage_reach(radius: f32) -> f32 {
+    return sqrt(umbrage_reach_squared(vec4f(radius)).x);
+}
+
+fn umbrage_squared_along(normal: vec2f) -> vec3f {
+    return normal.xxy * normal.xyy * vec3f(1.0, 2.0, 1.0);
+}
+
+fn umbrage_kernel(outline: UmbrageOutline, radius: f32) -> UmbrageKernel {
+    let halves = radius * outline.halves;
+    let reaches_squared = umbrage_reach_squared(halves.xyxy).xy;
+    let first = umbrage_squared_along(outline.normals[0]) / -reaches_squared.x;
+    let second = umbrage_squared_along(outline.normals[1]) / -reaches_squared.y;
+    let steepness = reaches_squared / (2.0 * halves + UMBRAGE_LEAST_REACH_SQUARED);
+    let ellipse = vec4f(first + second, 1.0) * (steepness.x + steepness.y) / 2.0;
+    let first_factor = select(ellipse, vec4f(first, 1.0) * steepness.x, outline.is_box);
+    return UmbrageKernel(radius, first_factor, vec4f(second, 1.0) * steepness.y, outline.is_box);
+}
+
+fn umbrage_factor(terms: vec4f, x: vec4f, y: vec4f) -> vec4f {
+    return saturate((terms.x * x + terms.y * y) * x + (terms.z * y * y + terms.w));
+}
+
+fn umbrage_weights(kernel: UmbrageKernel, x: vec4f, y: vec4f) -> vec4f {
+    let weights = umbrage_factor(kernel.first_factor, x, y);
+    if kernel.is_box {
+        return weights * umbrage_factor(kernel.second_factor, x, y);
+    }
+    return weights;
+}
+
+// Interleaved gradient noise (Jimenez 2014) and a second sequence. They follow texels, on which a fragment
+// shader and the mask agree.
+fn umbrage_noise(texel: vec2f) -> vec2f {
+    let cell = floor(texel);
+    let turn = 52.982918 * fract(dot(cell, vec2f(0.06711056, 0.00583715)));
+    return fract(vec2f(turn, dot(cell, vec2f(0.7548777, 0.5698403))) + umbrage_frame.noise_shift);
+}
+
+// Four texels of a window, at right angles on one of several rings of equal area around `centre`.
+fn umbrage_turning_pattern(kernel: UmbrageKernel, centre: vec2f, side: u32, noise: vec2f, ring: u32) -> mat2x4f {
+    let angle = 1.5707964 * (noise.x + f32(ring) / f32(UMBRAGE_TURNING_QUADS));
+    let distance = umbrage_reach(kernel.radius) * sqrt((f32(ring) + noise.y) / f32(UMBRAGE_TURNING_QUADS));
+    let tap = distance * vec2f(cos(angle), sin(angle));
+    let last = vec4f(f32(side - 1u));
+    return mat2x4f(
+        clamp(floor(centre.x + vec4f(tap.x, -tap.y, -tap.x, tap.y)), vec4f(), last),
+        clamp(floor(centre.y + vec4f(tap.y, tap.x, -tap.y, -tap.x)), vec4f(), last),
+    );
+}
