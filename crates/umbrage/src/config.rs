@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::classic::settings::ClassicConfig;
 use crate::error::{Error, in_range};
 
 /// How shadows are computed.
@@ -16,20 +17,40 @@ pub enum Technique {
     Classic,
 }
 
-/// A preset for the budget and the detail bias.
+impl Technique {
+    /// Refuses a feature that `is_asked` for, unless this technique is its `owner`.
+    pub(crate) fn require(
+        self,
+        owner: Self,
+        what: &'static str,
+        is_asked: bool,
+    ) -> Result<(), Error> {
+        let technique = match self {
+            Self::Virtual => "virtual",
+            Self::Classic => "classic",
+        };
+        if is_asked && self != owner {
+            Err(Error::NotInTechnique { what, technique })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A preset: for pages, the budget and the detail bias; for the classic technique, caps on every light's maps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// No passes and no pool. Every lookup returns 1, and host pipelines stay valid.
     Off,
-    /// 32 MiB, detail bias 1.
+    /// 32 MiB, detail bias 1. Classic: 2 cascades of 1024², an atlas of 1024², the hard filter.
     Low,
-    /// 64 MiB, detail bias 0.5.
+    /// 64 MiB, detail bias 0.5. Classic: 3 of 2048², an atlas of 2048², PCF.
     Medium,
-    /// 128 MiB, detail bias 0.
+    /// 128 MiB, detail bias 0. Classic: 4 of 2048², an atlas of 4096².
     #[default]
     High,
-    /// 256 MiB, detail bias -0.5.
+    /// 256 MiB, detail bias -0.5. Classic: 4 of 4096², an atlas of 8192².
     Ultra,
 }
 
@@ -98,6 +119,8 @@ pub struct Config {
     pub freeze_small_sway: bool,
     /// Default: none. [`Caster::is_two_sided`](crate::Caster::is_two_sided) exempts a caster.
     pub face_culling: FaceCulling,
+    /// For the classic technique. The others refuse anything but the default.
+    pub classic: ClassicConfig,
 }
 
 impl Default for Config {
@@ -118,6 +141,7 @@ impl Default for Config {
             sun_lag_diameters: 0.1,
             freeze_small_sway: true,
             face_culling: FaceCulling::None,
+            classic: ClassicConfig::default(),
         }
     }
 }
@@ -138,6 +162,7 @@ impl Config {
     /// The detail bias in force: the explicit one or the quality level's.
     pub fn effective_detail_bias(&self) -> f32 {
         self.detail_bias.unwrap_or(match self.quality {
+            _ if self.technique == Technique::Classic => 0.0,
             Quality::Low => 1.0,
             Quality::Medium => 0.5,
             Quality::Off | Quality::High => 0.0,
@@ -159,12 +184,25 @@ impl Config {
         if self.freeze_small_sway { 0.5 } else { 1e-20 }
     }
 
+    pub(crate) fn has_maps(&self) -> bool {
+        self.technique == Technique::Classic && self.quality != Quality::Off
+    }
+
     pub(crate) fn has_cutoff(&self) -> bool {
         self.cutoff_radius_px > 0.0 || self.cutoff_distance.is_some()
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         const COUNT: std::ops::RangeInclusive<f64> = 1.0..=u32::MAX as f64;
+        for (owner, what, is_asked) in [
+            (Technique::Virtual, "budget_mib", self.budget_mib.is_some()),
+            (Technique::Virtual, "detail_bias", self.detail_bias.is_some()),
+            (Technique::Virtual, "max_pages_per_frame", self.max_pages_per_frame.is_some()),
+            (Technique::Classic, "`Config::classic`", self.classic != ClassicConfig::default()),
+        ] {
+            self.technique.require(owner, what, is_asked)?;
+        }
+        self.classic.validate()?;
         in_range("filter_radius_texels", self.filter_radius_texels, 0.5..=8.0)?;
         in_range("budget_mib", self.budget_mib.unwrap_or(1), COUNT)?;
         in_range("detail_bias", self.effective_detail_bias(), -8.0..=8.0)?;

@@ -37,6 +37,8 @@ pub enum Error {
     BudgetTooSmall { budget_mib: u32, needed_mib: u32 },
     #[error("{what} cannot be used: {reason}")]
     Unusable { what: &'static str, reason: &'static str },
+    #[error("{what} does not exist under the {technique} technique")]
+    NotInTechnique { what: &'static str, technique: &'static str },
     #[error("the sway shader does not compile:\n{0}")]
     SwayShader(String),
 }

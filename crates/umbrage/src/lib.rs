@@ -25,6 +25,7 @@
 //! # }
 //! ```
 
+mod classic;
 mod common;
 mod config;
 mod error;
@@ -38,15 +39,22 @@ mod shaders;
 mod shadows;
 mod view;
 
+pub use classic::pass::BatchPass;
+pub use classic::settings::{ClassicConfig, MapKind, RasterBias};
 pub use config::{Config, FaceCulling, Filter, Quality, Technique};
 pub use error::Error;
+pub use plan::maps::cache::MapPart;
+pub use plan::maps::options::{FarShadow, MAX_CASCADES, MapOptions, Splits, Stagger};
 pub use plan::position::MAX_WORLD_DISTANCE;
-pub use report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work};
+pub use report::{
+    LightReport, MapCounts, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work,
+};
 pub use sample::{ScreenMask, Slots};
+pub use scene::batch::Batch;
 pub use scene::caster::{Caster, Detail};
 pub use scene::cutout::Cutout;
 pub use scene::deform::Pose;
-pub use scene::handle::{CasterId, CutoutId, LightId, MeshId};
+pub use scene::handle::{BatchId, CasterId, CutoutId, LightId, MeshId};
 pub use scene::hero::{Hero, HeroBox, HeroDecline};
 pub use scene::host_buffer::HostBuffer;
 pub use scene::light::{Light, LightKind};

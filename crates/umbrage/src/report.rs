@@ -29,6 +29,8 @@ pub struct Report {
     pub sizing: Sizing,
     /// Pages of all lights.
     pub pages: PageCounts,
+    /// The classic technique's maps.
+    pub maps: MapCounts,
     /// Raster work.
     pub work: Work,
     /// A row for each casting light.
@@ -76,13 +78,51 @@ pub struct PageCounts {
     pub starved: u32,
 }
 
+/// What became of the classic technique's maps: cascades, tiles and cube faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MapCounts {
+    /// Drawn in this frame.
+    pub drawn: u32,
+    /// Those of them that are cascades.
+    pub drawn_cascades: u32,
+    /// Served from the depth that they held.
+    pub cached: u32,
+    /// Skipped, as nothing casts into them.
+    pub empty: u32,
+    /// Out of date, and waiting for their turn.
+    pub pending: u32,
+    /// One for each layer of the cascades that was drawn to, and one for the atlas.
+    pub render_passes: u32,
+    /// Instanced draws of registered casters.
+    pub draws: u32,
+    /// Calls for the host to draw a batch.
+    pub batches_drawn: u32,
+    /// Registered casters left out of a drawn map, once for each.
+    pub casters_culled: u64,
+    /// Side of a layer of the cascades, or 0 while there are none.
+    pub cascade_texels: u32,
+    /// How many layers there are.
+    pub cascade_layers: u32,
+    /// Times that cascades were halved, because there were more views than settings allow for.
+    pub cascade_halvings: u32,
+    /// Width and height of the atlas.
+    pub atlas_texels: [u32; 2],
+    /// The most times that a tile was halved for lack of room.
+    pub atlas_halvings: u32,
+    /// Times that the atlas has been packed under the present settings.
+    pub atlas_packs: u32,
+}
+
 /// Raster work, which no GPU flatters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Work {
+    /// Runs of up to 64 triangles, once for each page or map that they reach. Each is one instance of a draw.
+    pub clusters: u64,
     /// Triangles set up, once for each page that their cluster reaches.
     pub triangles: u64,
-    /// Texels that triangles covered, before the depth and alpha tests.
+    /// Texels that triangles covered, before the depth and alpha tests. The hardware rasterizer counts none.
     pub texels: u64,
     /// Triangles of the proxies admitted to pages.
     pub proxy_triangles: u64,
@@ -90,7 +130,7 @@ pub struct Work {
     pub proxy_source_triangles: u64,
 }
 
-/// One light's share of a frame. A caster counts once for each page.
+/// One light's share of a frame. A caster counts once for each page or map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct LightReport {
@@ -100,6 +140,10 @@ pub struct LightReport {
     pub pages: PageCounts,
     /// Requested pages whose cached depth was out of date.
     pub pages_invalidated: u32,
+    /// Its cascades, tiles or faces that were drawn.
+    pub maps_drawn: u32,
+    /// Side of a lamp's tiles in the atlas, or 0 if it reads none.
+    pub tile_texels: u32,
     /// Casters in groups that reach a drawn page.
     pub casters_tested: u32,
     /// Casters drawn.
@@ -124,7 +168,7 @@ pub struct StageTime {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Memory {
-    /// The page pool, which is what the budget caps.
+    /// The page pool, which is what the budget caps, or the cascades and the atlas.
     pub depth_bytes: u64,
     /// Page table, slot records, lights and uniforms.
     pub table_bytes: u64,

@@ -5,7 +5,9 @@ use crate::{common, gpu, sample, scene};
 
 /// What the lookup needs. Every name is prefixed.
 pub fn lookup_declarations() -> String {
-    sample::layout::declarations() + &TablesHeader::declaration("UmbrageTables", "u32")
+    sample::layout::declarations()
+        + &crate::plan::maps::window::declarations()
+        + &TablesHeader::declaration("UmbrageTables", "u32")
 }
 
 /// What the library's own kernels may use.
@@ -18,6 +20,7 @@ pub fn declarations() -> String {
         &gpu::jobs::declarations(),
         include_str!("gpu/threads.wgsl"),
         &scene::layout::declarations(),
+        &crate::classic::layout::declarations(),
         &common::layout::declarations(),
         common::layout::COMPOSITES_WGSL,
     ]

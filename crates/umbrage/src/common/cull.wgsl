@@ -5,6 +5,8 @@
 const DETAIL_ERROR_TEXELS = 0.25;
 // Of a vertex, as a share of the numbers that went into it.
 const VERTEX_ROUNDING = 0x1p-22f;
+// A push under this many texels is left to the slack of a map's lookup.
+const PLAIN_ERROR_TEXELS = 0.05;
 // A mesh with no more clusters than this is not worth a workgroup.
 const FEW_CLUSTERS = 8u;
 
@@ -70,6 +72,9 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
     // A mirror, in the caster's transform or in the page's, turns the winding but not the side that is the front.
     let rows = placed.page_from_local;
     let front_facing = sign(dot(rows[0].xyz, cross(rows[1].xyz, rows[2].xyz))) * select(1.0, -1.0, is_lamp);
+    let culled_facing = select(plan.culled_side * front_facing, 0.0, (caster.flags & TWO_SIDED) != 0u);
+    let bias_texels = f32(i32(caster.flags) >> BIAS_SHIFT) / BIAS_STEPS;
+    let error = (caster.proxy_error + caster.sway - sway) * scale + rounding;
     return Pair(
         placed.page_from_local,
         placed.depth_base,
@@ -80,13 +85,13 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
         select(caster.mesh + level.boxes, caster.positions + 3u * mesh.vertices, is_deformed),
         member,
         draw_index,
-        (level.error + caster.proxy_error + caster.sway - sway) * scale + rounding,
+        level.error * scale + error,
         draw.page.texel_size,
         sway,
-        f32(i32(caster.flags) >> BIAS_SHIFT) / BIAS_STEPS,
+        bias_texels,
         draw.page.side_texels,
-        select(plan.culled_side * front_facing, 0.0, (caster.flags & TWO_SIDED) != 0u),
-        0u,
+        culled_facing,
+        u32(error <= PLAIN_ERROR_TEXELS * texel && bias_texels == 0.0 && culled_facing == 0.0),
         0u,
     );
 }

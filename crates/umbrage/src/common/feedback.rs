@@ -1,7 +1,7 @@
 //! Reads what a frame counted.
 
 use super::Common;
-use super::layout::{LightCounts, Totals};
+use super::layout::{CLUSTERS, LightCounts, Totals};
 use crate::report::{LightReport, PageCounts, Report, Work};
 
 pub struct Feedback<'a> {
@@ -19,7 +19,12 @@ impl<'a> Feedback<'a> {
 
     /// Whether the same frame again would do nothing.
     pub fn is_settled(&self) -> bool {
-        self.totals.unfinished.0 == 0 && self.totals.step.0 == self.totals.previous_step.0
+        !self.is_unfinished() && self.totals.step.0 == self.totals.previous_step.0
+    }
+
+    /// Whether anything was left undrawn.
+    pub fn is_unfinished(&self) -> bool {
+        self.totals.unfinished.0 != 0
     }
 
     pub fn mask_groups(&self, view: usize) -> u32 {
@@ -34,6 +39,7 @@ impl<'a> Feedback<'a> {
         report.sizing.backup_slots = totals.backups.0;
         report.sizing.mask_halvings = totals.mask_halvings.0;
         report.work = Work {
+            clusters: totals.list_lengths[CLUSTERS as usize].0.into(),
             triangles: totals.triangles.0.into(),
             texels: totals.texels.0.into(),
             proxy_triangles: totals.proxy_triangles.0.into(),
@@ -46,13 +52,15 @@ impl<'a> Feedback<'a> {
                     .map(|count| count.0);
             let starved = requested.saturating_sub(drawn + cached + pending);
             *row = LightReport {
-                light: row.light,
                 pages: PageCounts { requested, drawn, cached, pending, starved },
                 pages_invalidated: counts.invalidated.0,
                 casters_tested: counts.tested.0,
                 casters_admitted: counts.admitted.0,
                 casters_cut_off: counts.cut_off.0,
+                ..*row
             };
+            report.maps.casters_culled =
+                report.maps.casters_culled.saturating_sub(counts.admitted.0.into());
             let all = &mut report.pages;
             all.requested += requested;
             all.drawn += drawn;

@@ -63,6 +63,7 @@ shared_with_wgsl! {
         sway_version: u32,
         /// Sway under this many texels is not drawn.
         least_sway_texels: f32,
+        /// Or the maps that are drawn.
         slots: u32,
         floor_pages: u32,
         /// `NONE` without a limit.
@@ -145,8 +146,9 @@ shared_with_wgsl! {
         side_texels: f32,
         /// Triangles whose `facing_of` has this sign do not cast.
         culled_facing: f32,
-        _pad_0: u32,
-        _pad_1: u32,
+        /// Whether its vertices can be placed one by one, with nothing culled or pushed.
+        is_plain: u32,
+        _pad: u32,
     }
 
     /// Space that must have pages although no pixel lies in it, for one light.

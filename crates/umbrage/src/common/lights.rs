@@ -8,6 +8,7 @@ use super::{Common, FrameInput};
 use crate::gpu::upload::Uploads;
 use crate::plan::clipmap::UNIT_LEVEL;
 use crate::plan::lamp::Lamp;
+use crate::plan::maps::LAMP_NEAR;
 use crate::plan::position;
 use crate::sample::layout::{CUBE, ONE_FACE, SUN, Source, TablesHeader};
 use crate::scene::light::Projection;
@@ -35,7 +36,8 @@ fn lamp_source(entry: &LightEntry, lamp: &Lamp, page_texels: u32) -> Source {
         range: lamp.range.min(f32::MAX.into()) as f32,
         // Slightly wide, so that rounding never leaves a lit rim inside the host's own cone.
         cos_half_angle: lamp.half_angle_rad.cos() as f32 - 1e-6,
-        zoom: lamp.zoom() as f32,
+        zoom: lamp.zoom as f32,
+        near: entry.light.maps.near.unwrap_or(LAMP_NEAR) as f32,
         cell,
         fraction,
         finest: UNIT_LEVEL - (lamp.face_texels / page_texels).ilog2() as i32,

@@ -43,14 +43,6 @@ pub struct FrameInput<'a> {
     pub is_counting: bool,
 }
 
-impl FrameInput<'_> {
-    /// Whether anything within `range` of a lamp may be looked up.
-    pub fn sees(&self, position: glam::DVec3, range: f64) -> bool {
-        self.cameras.iter().any(|camera| camera.sees(position, range))
-            || self.boxes.iter().any(|bounds| bounds.distance_to(position) < range)
-    }
-}
-
 /// The sizes of the indirect dispatches, before the GPU adds to them.
 pub type Dispatches = [UVec4; FINISH_DISPATCH as usize + 1];
 
@@ -62,6 +54,8 @@ pub struct Common {
     /// What the lookup reads under the classic technique, and single texels otherwise.
     pub cascades: Layers,
     pub atlas: Layers,
+    /// Counts the times that something which hosts bind was replaced.
+    pub generation: u64,
     /// The page size that the lamps' records were written for, and the frame since which.
     lamps_written: Option<(u32, Serial)>,
 
@@ -97,6 +91,7 @@ impl Common {
             cascades: Layers::placeholder(device),
             atlas: Layers::placeholder(device),
             lamps_written: None,
+            generation: 0,
             tally: Storage::new(device, "tally", "Tally", Self::tally_bytes(MAX_LIGHTS as u32)),
             draws: Storage::new(device, "draws", "array<DrawState>", 0),
             dispatches: [(); 2].map(|()| {
@@ -118,6 +113,7 @@ impl Common {
         self.draws.replace(&self.device, 0);
         self.lists = Lists::new(&self.device);
         self.lamps_written = None;
+        self.generation += 1;
     }
 
     pub fn fit_draws(&mut self, draws: usize) {

@@ -1,11 +1,27 @@
 //! Results that the GPU sends back a few frames late. Their arrival is what acknowledges a frame.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use wgpu::BufferUsages;
 
 use super::upload::Spares;
+
+/// Travels with an encoder, and raises a flag if that is dropped.
+struct Witness(Option<Arc<AtomicBool>>);
+
+impl Witness {
+    fn dismiss(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|is_lost| is_lost.store(true, Ordering::Relaxed));
+    }
+}
 
 /// Copies buffers to the CPU, each time with a `Note` on what they mean.
 pub struct Readback<Note> {
@@ -14,12 +30,19 @@ pub struct Readback<Note> {
     /// The mutex only makes the type `Sync`.
     receiver: Mutex<Receiver<(Note, wgpu::Buffer)>>,
     last_bytes: u64,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl<Note: Send + 'static> Readback<Note> {
     pub fn new() -> Self {
         let (sender, receiver) = channel();
-        Self { spares: Spares::default(), sender, receiver: Mutex::new(receiver), last_bytes: 0 }
+        Self {
+            spares: Spares::default(),
+            sender,
+            receiver: Mutex::new(receiver),
+            last_bytes: 0,
+            is_lost: Arc::default(),
+        }
     }
 
     /// Asks for the first bytes of each source, end to end.
@@ -40,12 +63,19 @@ impl<Note: Send + 'static> Readback<Note> {
             offset_bytes += bytes;
         }
         let (sender, arrived) = (self.sender.clone(), target.clone());
+        let witness = Witness(Some(self.is_lost.clone()));
         encoder.map_buffer_on_submit(&target, wgpu::MapMode::Read, .., move |mapped| {
             if mapped.is_ok() {
+                witness.dismiss();
                 // Sending fails only once the library itself has been dropped.
                 sender.send((note, arrived)).ok();
             }
         });
+    }
+
+    /// Whether an encoder was dropped, and not submitted, since the last call.
+    pub fn take_lost(&mut self) -> bool {
+        self.is_lost.swap(false, Ordering::Relaxed)
     }
 
     /// Hands over what has arrived, oldest first.

@@ -110,6 +110,50 @@ impl<'a> Recorder<'a> {
         self.next_stage = Some(name);
     }
 
+    /// Returns whether one was waiting to begin.
+    fn begin_stage(&mut self) -> bool {
+        let Some(name) = self.next_stage.take() else { return false };
+        if self.timestamps.is_some() {
+            self.pass = None;
+        }
+        if let Some(stages) = self.stopwatch.lap() {
+            stages.push(StageTime { name, cpu_ms: 0.0, gpu_ms: self.timestamps.map(|_| 0.0) });
+        }
+        true
+    }
+
+    /// Begins a pass that draws reversed depth. A stage may be several of them, and nothing else.
+    pub fn depth_pass(
+        &mut self,
+        target: &wgpu::TextureView,
+        keeps: bool,
+        ends_stage: bool,
+    ) -> wgpu::RenderPass<'_> {
+        let begins_stage = self.begin_stage();
+        self.pass = None;
+        let timestamp_writes =
+            self.timestamps.filter(|_| begins_stage || ends_stage).map(|timestamps| {
+                self.timed_stages += u32::from(begins_stage);
+                wgpu::RenderPassTimestampWrites {
+                    query_set: &timestamps.queries,
+                    beginning_of_pass_write_index: begins_stage
+                        .then_some(2 * self.timed_stages - 2),
+                    end_of_pass_write_index: ends_stage.then_some(2 * self.timed_stages - 1),
+                }
+            });
+        let load = if keeps { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(0.0) };
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("umbrage maps"),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: target,
+                depth_ops: Some(wgpu::Operations { load, store: wgpu::StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            timestamp_writes,
+            ..Default::default()
+        })
+    }
+
     pub fn dispatch(&mut self, kernel: Kernel, bindings: &[Binding], grid: Grid) {
         if matches!(
             grid,
@@ -121,14 +165,7 @@ impl<'a> Recorder<'a> {
         ) {
             return;
         }
-        if let Some(name) = self.next_stage.take() {
-            if self.timestamps.is_some() {
-                self.pass = None;
-            }
-            if let Some(stages) = self.stopwatch.lap() {
-                stages.push(StageTime { name, cpu_ms: 0.0, gpu_ms: self.timestamps.map(|_| 0.0) });
-            }
-        }
+        self.begin_stage();
         let pass = self.pass.get_or_insert_with(|| {
             let timestamp_writes = self.timestamps.map(|timestamps| {
                 self.timed_stages += 1;
@@ -159,7 +196,7 @@ impl<'a> Recorder<'a> {
     pub fn finish(mut self) -> (Vec<StageTime>, u64) {
         self.pass = None;
         self.kernels.sweep();
-        if let Some(timestamps) = self.timestamps {
+        if let Some(timestamps) = self.timestamps.filter(|_| self.timed_stages > 0) {
             self.encoder.resolve_query_set(
                 &timestamps.queries,
                 0..2 * self.timed_stages,

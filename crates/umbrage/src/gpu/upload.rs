@@ -104,6 +104,14 @@ impl Uploads {
         }
     }
 
+    /// Lengthens the last write, so that the next record of a padded array joins the same copy.
+    pub fn write_zeros(&mut self, bytes: usize) {
+        self.bytes.resize(self.bytes.len() + bytes, 0);
+        if let Some(last) = self.copies.last_mut() {
+            last.source.end = self.bytes.len();
+        }
+    }
+
     /// Copies all of `old` to the start of `new`, ahead of every write.
     pub fn carry_over(&mut self, old: &wgpu::Buffer, new: &wgpu::Buffer) {
         self.carried.push((old.clone(), new.clone()));

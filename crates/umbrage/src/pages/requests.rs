@@ -56,7 +56,7 @@ impl Requests {
     fn queue_floor(&mut self, jobs: &mut Jobs, input: &FrameInput) {
         for (index, entry) in input.scene.lights.casting() {
             let Projection::Lamp(lamp) = entry.projection else { continue };
-            if input.sees(lamp.position, lamp.range) {
+            if lamp.is_seen(input.cameras, input.boxes) {
                 let faces = lamp.faces_towards(input.scene.bounds());
                 self.floor.extend(faces.map(|face| IVec4::new(index as i32, face as i32, 0, 0)));
             }

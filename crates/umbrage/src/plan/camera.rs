@@ -4,6 +4,7 @@
 
 use glam::{DMat4, DVec3, DVec4, Vec4Swizzles};
 
+use super::lens::Lens;
 use crate::error::{Error, usable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +14,7 @@ pub struct Camera {
     pub from_eye_from_pixel: DMat4,
     /// Dotted with (offset from the eye, 1), gives the world size of a pixel there.
     pub footprint: DVec4,
+    pub lens: Lens,
     /// The frustum's sides, with unit normals that point inwards.
     sides: [DVec4; 4],
 }
@@ -59,7 +61,8 @@ impl Camera {
             .min(from_eye_from_pixel.y_axis.xyz().length());
         let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
         let sides = [w + x, w - x, w + y, w - y].map(|side| side / side.xyz().length());
-        Ok(Self { eye, from_eye_from_pixel, footprint: w * pixel_size, sides })
+        let lens = Lens::new(from_eye_from_pixel, [width, height], w.xyz());
+        Ok(Self { eye, from_eye_from_pixel, footprint: w * pixel_size, lens, sides })
     }
 
     /// Whether a sphere may reach into the frustum.

@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 use glam::{DMat3, DVec3};
 
 use super::bounds::Bounds;
+use super::camera::Camera;
 
 /// Past this, one face would spend its texels on the rim, and the cone takes cube faces instead.
 const WIDEST_SINGLE_FACE_RAD: f64 = FRAC_PI_4;
@@ -16,6 +17,8 @@ pub struct Lamp {
     pub light_from_world: DMat3,
     pub half_angle_rad: f64,
     pub range: f64,
+    /// One over the tangent of half a face's field of view.
+    pub zoom: f64,
     /// Side of a face's finest mip.
     pub face_texels: u32,
 }
@@ -28,6 +31,7 @@ impl Lamp {
             light_from_world: DMat3::IDENTITY,
             half_angle_rad: PI,
             range,
+            zoom: 1.0,
             face_texels: 2048,
         }
     }
@@ -35,16 +39,25 @@ impl Lamp {
     pub fn cone(position: DVec3, axis: DVec3, half_angle_rad: f64, range: Option<f64>) -> Self {
         let (x, y) = axis.any_orthonormal_pair();
         let light_from_world = DMat3::from_cols(x, y, axis).transpose();
-        Self { light_from_world, half_angle_rad, face_texels: 4096, ..Self::point(position, range) }
+        let zoom =
+            if half_angle_rad > WIDEST_SINGLE_FACE_RAD { 1.0 } else { 1.0 / half_angle_rad.tan() };
+        Self {
+            light_from_world,
+            half_angle_rad,
+            zoom,
+            face_texels: 4096,
+            ..Self::point(position, range)
+        }
+    }
+
+    /// Whether anything in its range may be looked up.
+    pub fn is_seen(&self, cameras: &[Camera], boxes: &[Bounds]) -> bool {
+        cameras.iter().any(|camera| camera.sees(self.position, self.range))
+            || boxes.iter().any(|bounds| bounds.distance_to(self.position) < self.range)
     }
 
     pub fn is_cube(&self) -> bool {
         self.half_angle_rad > WIDEST_SINGLE_FACE_RAD
-    }
-
-    /// One over the tangent of half a face's field of view.
-    pub fn zoom(&self) -> f64 {
-        if self.is_cube() { 1.0 } else { 1.0 / self.half_angle_rad.tan() }
     }
 
     /// The faces that the cone reaches, in the order +z, -z, +x, -x, +y, -y.
@@ -53,6 +66,14 @@ impl Lamp {
         let reaches_back = self.half_angle_rad > PI - 2f64.sqrt().atan();
         let is_cube = self.is_cube();
         (0..6).filter(move |face| *face == 0 || (is_cube && (*face != 1 || reaches_back)))
+    }
+
+    /// Rows x and y span a face, and z is its axis. The twin of `umbrage_to_face`.
+    pub fn face_from_world(&self, face: u32) -> DMat3 {
+        let [x, y, z] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]][face as usize / 2]
+            .map(|row| self.light_from_world.row(row));
+        let sign = if face % 2 == 1 { -1.0 } else { 1.0 };
+        DMat3::from_cols(x * sign, y, z * sign).transpose()
     }
 
     /// Those of them in whose direction there are casters.

@@ -1,9 +1,10 @@
 //! What the lookup reads. Hosts' shaders see these names, so all are prefixed.
 
-use glam::{IVec2, IVec3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec3, Mat4, UVec4, Vec2, Vec3, Vec4};
 
-use crate::gpu::layout::{Rows, shared_with_wgsl};
-use crate::plan::clipmap;
+use crate::gpu::layout::shared_with_wgsl;
+use crate::plan::maps::window::{SUN_MAPS, SunMap};
+use crate::plan::{clipmap, maps};
 use crate::scene::lights;
 
 shared_with_wgsl! {
@@ -26,17 +27,11 @@ shared_with_wgsl! {
         /// A filter this wide reads 5×5 texels, whose comparisons fit one word.
         MAX_RADIUS_TEXELS: f32 = 1.5;
 
-        /// Four cascades and the far shadow.
-        SUN_MAPS: u32 = 5;
-        /// In place of a layer of the cascades.
-        IN_ATLAS: u32 = u32::MAX;
         /// A lamp's tile is one word: x, y and the side's exponent, in fields of this many bits. 0 is no tile.
         TILE_BITS: u32 = 14;
         /// Around a lamp's face, so that no filter crosses to another. Small tiles have a quarter of their side.
-        TILE_BORDER_TEXELS: u32 = 4;
-        /// A tile's depth is this over the distance. It is a float, so a tiny near plane costs no precision.
-        LAMP_NEAR: f32 = 1.0 / (1 << 20) as f32;
-    }
+        TILE_BORDER_TEXELS: u32 = maps::FACE_BORDER_TEXELS;
+        }
 
     /// A camera. Positions are relative to its eye.
     struct Camera {
@@ -105,28 +100,9 @@ shared_with_wgsl! {
         version: u32,
         bias_texels: f32,
         normal_bias_texels: f32,
-        _pad_0: u32,
+        /// A lamp's near plane. Its tiles hold this over the distance.
+        near: f32,
         _pad_1: u32,
-    }
-
-    /// A cascade, a further sun's tile or a far shadow, for one view. Positions are in the sun's axes,
-    /// from the eye.
-    struct SunMap {
-        /// To texels, and to depth from 0 at the far plane to 1 at the near one.
-        map_from_light: Rows,
-        /// It serves what lies within `reach` of here across the light, and at most that far below.
-        middle: Vec3,
-        reach: f32,
-        /// It serves what lies no farther than `end` along this.
-        forward: Vec3,
-        end: f32,
-        corner: UVec2,
-        layer: u32,
-        side: u32,
-        /// One over the width in which it fades out, towards `reach` and towards `end`.
-        fades: Vec2,
-        world_per_texel: f32,
-        depth_per_texel: f32,
     }
 
     /// Where one view's eye lies on one level of one sun.

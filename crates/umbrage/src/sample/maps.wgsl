@@ -16,7 +16,7 @@ fn umbrage_find_tile(receiver: UmbrageReceiver) -> UmbrageFound {
     let border = f32(min(UMBRAGE_TILE_BORDER_TEXELS, side / 4u));
     let face_texels = f32(side) - 2.0 * border;
     let texel = umbrage_on_face(receiver) * face_texels + border;
-    let scale = umbrage_lamp_scale(receiver, face_texels, UMBRAGE_LAMP_NEAR);
+    let scale = umbrage_lamp_scale(receiver, face_texels, umbrage_tables.lights[receiver.light].near);
     return UmbrageFound(side, UMBRAGE_IN_ATLAS, corner, 1u, i32(UMBRAGE_TILE_BITS - exponent), texel, 0u, scale, 1.0);
 }
 

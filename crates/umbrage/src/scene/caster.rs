@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat4, DVec4, Mat4};
 
+use super::census::Entry;
 use super::cutout::CutoutEntry;
 use super::deform::{Deformed, Source};
 use super::handle::{Arena, CutoutId, MeshId};
@@ -161,6 +162,27 @@ impl CasterEntry {
         let local =
             self.population.as_ref().map_or(self.mesh_bounds(mesh), |population| population.bounds);
         local.padded(glam::DVec3::splat(self.caster.sway.into())).transformed(&self.caster.affine())
+    }
+
+    /// As last sent.
+    pub fn to_census(&self, copies: u32) -> Entry {
+        let caster = &self.caster;
+        // The host's instances may be scaled by anything.
+        let scale = match self.population {
+            Some(_) => f32::MAX,
+            None => (0..3)
+                .map(|axis| caster.affine().matrix3.col(axis).length() as f32)
+                .fold(0.0, f32::max),
+        };
+        Entry {
+            bounds: self.world_bounds,
+            casters: copies,
+            clusters: self.clusters,
+            sway: caster.sway * scale,
+            layers: caster.layers,
+            hands_off: caster.detail != Detail::All,
+            is_fine: matches!(caster.detail, Detail::Fine { .. }),
+        }
     }
 
     pub fn to_row(

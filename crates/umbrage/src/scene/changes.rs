@@ -34,6 +34,10 @@ impl Changes {
         self.serials.get(index as usize).is_some_and(|serial| *serial != 0)
     }
 
+    pub fn is_after(&self, index: u32, serial: Serial) -> bool {
+        self.serials[index as usize] > serial
+    }
+
     pub fn listed(&self) -> &[u32] {
         &self.listed
     }

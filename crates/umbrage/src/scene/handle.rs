@@ -38,7 +38,7 @@ macro_rules! handles {
         }
     )*};
 }
-handles!(MeshId "mesh", CutoutId "cutout", CasterId "caster", LightId "light");
+handles!(MeshId "mesh", CutoutId "cutout", CasterId "caster", LightId "light", BatchId "batch");
 
 impl LightId {
     /// The `light` argument of the WGSL functions. A new light takes the lowest free number.
@@ -96,6 +96,13 @@ impl<Id: Handle, T> Arena<Id, T> {
         self.entries.get(index as usize)?.as_ref().map(|(_, value)| value)
     }
 
+    pub fn id_at(&self, index: u32) -> Option<Id> {
+        self.entries
+            .get(index as usize)?
+            .as_ref()
+            .map(|(generation, _)| Id::new(index, *generation))
+    }
+
     pub fn at_mut(&mut self, index: u32) -> Option<&mut T> {
         self.entries.get_mut(index as usize)?.as_mut().map(|(_, value)| value)
     }
@@ -109,7 +116,7 @@ impl<Id: Handle, T> Arena<Id, T> {
         self.entries.len() as u32
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> + Clone {
         self.entries.iter().zip(0..).filter_map(|(entry, index)| Some((index, &entry.as_ref()?.1)))
     }
 }

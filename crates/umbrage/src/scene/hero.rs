@@ -62,6 +62,10 @@ impl Scene {
         Ok(())
     }
 
+    pub fn has_hero(&self) -> bool {
+        self.hero.is_some()
+    }
+
     pub fn hero_box(&self, has_shadows: bool) -> Option<Result<HeroBox, HeroDecline>> {
         let hero = self.hero?;
         let Ok(entry) = self.casters.get(hero.caster) else {

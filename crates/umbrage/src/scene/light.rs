@@ -6,7 +6,9 @@ use glam::DVec3;
 
 use crate::error::{Error, in_range, positive};
 use crate::plan::lamp::Lamp;
+use crate::plan::maps::options::MapOptions;
 use crate::plan::position;
+pub use crate::plan::projection::Projection;
 
 /// Where a light is and which way it shines. Directions are the way that light travels, of any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,14 +42,8 @@ pub struct Light {
     pub bias_texels: f32,
     /// The same along their normal.
     pub normal_bias_texels: f32,
-}
-
-/// A light reduced to geometry.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Projection {
-    /// The unit direction of travel.
-    Sun(DVec3),
-    Lamp(Lamp),
+    /// For the classic technique. The others refuse anything but the default.
+    pub maps: MapOptions,
 }
 
 impl Light {
@@ -61,6 +57,7 @@ impl Light {
             layers: u32::MAX,
             bias_texels: 0.0,
             normal_bias_texels: 0.0,
+            maps: MapOptions::default(),
         }
     }
 
@@ -122,6 +119,7 @@ impl Light {
         in_range("the light's angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
         in_range("the light's bias_texels", self.bias_texels, 0.0..=16.0)?;
         in_range("the light's normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
+        self.maps.validate()?;
         let cone = |at: [f64; 3], axis, half_angle| {
             Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))
         };

@@ -162,7 +162,7 @@ impl Lights {
         })
     }
 
-    pub fn casting(&self) -> impl Iterator<Item = (u32, &LightEntry)> {
+    pub fn casting(&self) -> impl Iterator<Item = (u32, &LightEntry)> + Clone {
         self.entries.iter().filter(|(_, entry)| entry.light.casts)
     }
 }

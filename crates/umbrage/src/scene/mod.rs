@@ -1,7 +1,9 @@
 //! Meshes, cutouts, casters and lights, and what the GPU has yet to hear about them.
 
+pub mod batch;
 pub mod caster;
 mod casters;
+pub mod census;
 mod changes;
 pub mod cutout;
 pub mod deform;
@@ -62,7 +64,10 @@ pub struct Scene {
     rows_are_lost: bool,
 
     rows: RowAllocator,
-    groups: Groups,
+    pub groups: Groups,
+    /// Kept only for the classic technique.
+    pub census: Option<census::Census>,
+    pub batches: batch::Batches,
     extent: SceneExtent,
     /// Over all casters, at the finest level.
     pub clusters: u64,
@@ -100,6 +105,8 @@ impl Scene {
             rows_are_lost: false,
             rows: RowAllocator::new(device),
             groups: Groups::default(),
+            census: None,
+            batches: Default::default(),
             extent: SceneExtent::EMPTY,
             clusters: 0,
             handing_off: 0,
@@ -126,9 +133,21 @@ impl Scene {
         self.changed_in = self.serial;
     }
 
+    /// Starts or ends the census. A new one needs every row sent again.
+    pub fn keep_census(&mut self, is_kept: bool) {
+        if is_kept != self.census.is_some() {
+            self.census = is_kept.then(Default::default);
+            self.rows_are_lost |= is_kept;
+        }
+    }
+
     /// Around every caster, as of the last `send`.
     pub fn bounds(&self) -> Bounds {
         self.extent.bounds
+    }
+
+    pub fn caster_count(&self) -> u32 {
+        self.rows.taken()
     }
 
     pub fn row_count(&self) -> u32 {

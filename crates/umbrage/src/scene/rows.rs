@@ -45,6 +45,10 @@ impl RowAllocator {
         self.free.extend(self.retired.drain(..done).map(|(_, row)| row));
     }
 
+    pub fn taken(&self) -> u32 {
+        self.end - (self.free.len() + self.retired.len()) as u32
+    }
+
     /// One past the last row ever taken.
     pub fn end(&self) -> u32 {
         self.end

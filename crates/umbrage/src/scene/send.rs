@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::Scene;
+use super::census::Entry;
 use super::deform::Source;
 use super::host_buffer::HostSlice;
 use super::layout::{CasterRow, Deformation, Extent, Group, MOVING, RUN, STILL};
@@ -67,6 +68,7 @@ impl Scene {
             self.rows.acknowledge(self.serial);
             self.regions.clear();
             self.rows_are_lost = true;
+            self.census = self.census.as_ref().map(|_| Default::default());
         }
     }
 
@@ -80,6 +82,13 @@ impl Scene {
         self.queue_deformations(jobs);
         let rows = self.queue_rows(jobs);
         self.queue_groups(jobs);
+        if let Some(census) = &mut self.census {
+            let taken_in = census.taken_in;
+            for (_, region) in self.regions.iter().filter(|(serial, _)| *serial > taken_in) {
+                census.note_change(Entry::anything_in(*region, u32::MAX));
+            }
+            census.refit(&self.groups, self.serial);
+        }
         self.extent
             .tighten(self.casters.len(), self.casters.iter().map(|(_, entry)| entry.world_bounds));
         self.start_changes(
@@ -207,6 +216,9 @@ impl Scene {
         for row in self.rows.retired() {
             push(jobs, row, CasterRow::default());
             self.groups.place(row, None, self.serial);
+            if let Some(census) = &mut self.census {
+                census.set(row, Entry::EMPTY);
+            }
             sent += 1;
         }
         for &index in self.changed_casters.listed() {
@@ -220,6 +232,12 @@ impl Scene {
             let clusters = copies * u64::from(mesh.shape.clusters());
             self.clusters =
                 self.clusters + clusters - std::mem::replace(&mut entry.clusters, clusters);
+
+            if let Some(census) = &mut self.census
+                && self.changed_casters.is_after(index, census.taken_in)
+            {
+                census.set(entry.row, entry.to_census(copies as u32));
+            }
 
             let (mut row, centre) =
                 (entry.to_row(&self.meshes, &self.cutouts), Some(bounds.centre().as_vec3()));

@@ -38,9 +38,10 @@ impl Shadows {
         bindings.map(|(binding, number)| binding.entry(number)).collect()
     }
 
-    /// Changes when the host must rebuild its bind group. Only `set_config` changes it.
+    /// Changes when the host must rebuild its bind group. Check it after a frame's edits and before its `encode`.
+    /// `set_config` changes it, and under the classic technique so do edits of lights and the release of idle maps.
     pub fn generation(&self) -> u64 {
-        self.generation
+        self.common.generation
     }
 
     pub(super) fn mask_load(&self) -> MaskLoad {

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::pages::{RASTER_KERNELS, around_sway_shader};
 use crate::{
     Caster, CasterId, Cutout, CutoutId, Hero, HeroBox, HeroDecline, HostBuffer, Light, LightId,
-    Mesh, MeshId, Pose, Proxy, ProxyDecline,
+    MapOptions, Mesh, MeshId, Pose, Proxy, ProxyDecline, Technique,
 };
 
 impl Shadows {
@@ -104,9 +104,22 @@ impl Shadows {
     }
 
     fn put_light(&mut self, id: Option<LightId>, light: Light) -> Result<LightId, Error> {
-        self.scene
-            .lights
-            .put(id, light, self.scene.serial, |demand| self.pages.budget.layout(demand).map(drop))
+        self.config.technique.require(
+            Technique::Classic,
+            "`Light::maps`",
+            light.maps != MapOptions::default(),
+        )?;
+        let old_texels = id.map_or(0, |id| self.lamp_texels_of(id));
+        let fits =
+            |demand| super::check_room(self.pages.budget, &self.config, self.maps.limits, demand);
+        let id = self.scene.lights.put(id, light, self.scene.serial, fits)?;
+        self.maps.replace_lamp_texels(old_texels, self.lamp_texels_of(id));
+        self.fit_maps();
+        Ok(id)
+    }
+
+    fn lamp_texels_of(&self, id: LightId) -> u64 {
+        self.scene.lights.entries.get(id).map_or(0, |entry| self.maps.lamp_texels_of(entry))
     }
 
     /// Adds a light.
@@ -126,11 +139,15 @@ impl Shadows {
 
     /// Removes a light, and frees its number.
     pub fn remove_light(&mut self, id: LightId) -> Result<(), Error> {
-        self.scene.lights.remove(id, self.scene.serial)
+        self.maps.replace_lamp_texels(self.lamp_texels_of(id), 0);
+        self.scene.lights.remove(id, self.scene.serial)?;
+        self.fit_maps();
+        Ok(())
     }
 
     /// Sets or clears the hero.
     pub fn set_hero(&mut self, hero: Option<Hero>) -> Result<(), Error> {
+        self.config.technique.require(Technique::Virtual, "a hero", hero.is_some())?;
         self.scene.set_hero(hero)
     }
 
@@ -151,6 +168,7 @@ impl Shadows {
         let surroundings = around_sway_shader(&self.kernels, &self.common, &self.scene);
         self.scene.sway.set_shader(wgsl, &surroundings)?;
         RASTER_KERNELS.iter().for_each(|name| self.kernels.forget(name));
+        self.maps.pipelines.forget();
         self.invalidate_all();
         Ok(())
     }

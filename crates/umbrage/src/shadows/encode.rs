@@ -2,6 +2,7 @@
 
 use super::Shadows;
 use super::reporting::Note;
+use crate::classic::pass::{BatchPass, DrawBatch};
 use crate::common::FrameInput;
 use crate::config::{Quality, Technique};
 use crate::error::Error;
@@ -40,6 +41,23 @@ impl Shadows {
         encoder: &mut wgpu::CommandEncoder,
         views: &[View],
     ) -> Result<(), Error> {
+        let has_batches = self.scene.batches.len() > 0;
+        crate::error::usable(
+            !has_batches,
+            "`encode`",
+            "there are batches, which only `encode_with` can draw",
+        )?;
+        self.encode_with(encoder, views, |_, _| {})
+    }
+
+    /// Like [`encode`](Self::encode), and calls `draw_batch` for each [`Batch`](crate::Batch) in each map that is
+    /// drawn. Write what the batches' shaders read before this, or their shadows will lag a frame.
+    pub fn encode_with(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        views: &[View],
+        mut draw_batch: impl FnMut(&mut wgpu::RenderPass<'_>, &BatchPass<'_>),
+    ) -> Result<(), Error> {
         let stopwatch = Stopwatch::new(self.is_reporting, "plan");
         self.check_views(views)?;
         let layout = self.pages.budget.layout(self.scene.lights.demand)?;
@@ -55,7 +73,10 @@ impl Shadows {
             self.uploads.release();
             self.report_idle(layout, true);
         } else {
-            self.encode_passes(encoder, views, layout, stopwatch);
+            self.encode_passes(encoder, views, layout, stopwatch, &mut draw_batch);
+        }
+        if self.config.has_maps() {
+            self.maps.release_idle(&mut self.common, &self.scene.lights);
         }
         self.keys.swap(0, 1);
         self.keys[0].boxes.clear();
@@ -121,11 +142,12 @@ impl Shadows {
     fn is_up_to_date(&self) -> bool {
         let changed_in =
             self.changed_in.max(self.scene.changed_in).max(self.scene.lights.changed_in);
-        self.is_settled && changed_in <= self.acknowledged
+        self.is_settled && !self.maps.has_pending() && changed_in <= self.acknowledged
     }
 
     fn encode_all_lit(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) {
         self.scene.skip_sending();
+        self.maps.invalidate_all();
         encoder.clear_buffer(&self.common.frame_uniform, 0, None);
         for mask in views.iter().filter_map(|view| view.mask) {
             encoder.clear_buffer(&mask.storage.buffer, 0, Some(size_of::<MaskHeader>() as u64));
@@ -138,6 +160,7 @@ impl Shadows {
         views: &[View],
         layout: PoolLayout,
         stopwatch: Stopwatch,
+        draw_batch: DrawBatch,
     ) {
         if self.config.has_cutoff() || self.scene.handing_off > 0 {
             self.cutoff_applied_in = self.scene.serial;
@@ -161,17 +184,26 @@ impl Shadows {
         };
         self.common.send_lamps(&mut self.uploads, &input);
         self.common.queue_views(&mut self.jobs, &input);
-        self.pages.send(&mut self.common, &mut self.uploads, &mut self.jobs, &input);
+        if self.config.has_maps() {
+            self.maps.send(&mut self.common, &mut self.uploads, &input);
+            self.maps.clear_buckets(encoder);
+        } else {
+            self.pages.send(&mut self.common, &mut self.uploads, &mut self.jobs, &input);
+            Pages::clear_table(encoder, &self.common, &input);
+        }
         self.uploads.write(&self.common.frame_uniform, 0, std::slice::from_ref(frame));
         self.jobs.send(&mut self.uploads);
         self.uploads.record(encoder);
         self.common.clear_counts(encoder, &input);
-        Pages::clear_table(encoder, &self.common, &input);
 
         let mut recorder =
             Recorder::new(encoder, &mut self.kernels, self.timestamps.as_ref(), stopwatch);
         self.scene.record(&mut recorder, &self.jobs, self.common.frame_binding());
-        self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
+        if self.config.has_maps() {
+            self.maps.record(&mut recorder, &self.common, &input, draw_batch);
+        } else {
+            self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
+        }
         self.common.resolve_masks(&mut recorder, &self.jobs, &input);
         let (stages, timestamp_bytes) = recorder.finish();
 
@@ -194,5 +226,8 @@ impl Shadows {
             .map(|timestamps| (timestamps.resolved.clone(), timestamp_bytes));
         let sources = [self.common.feedback_source(note.counted_lights)].into_iter().chain(times);
         self.readback.request(&self.device, encoder, sources, note);
+        if let Some(census) = &mut self.scene.census {
+            census.forget_changes();
+        }
     }
 }

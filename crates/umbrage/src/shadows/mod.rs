@@ -1,5 +1,6 @@
 //! The facade.
 
+mod batches;
 mod binding;
 mod edit;
 mod encode;
@@ -7,8 +8,9 @@ mod reporting;
 
 use self::encode::FrameKey;
 use self::reporting::Note;
+use crate::classic::{Maps, textures};
 use crate::common::Common;
-use crate::config::Config;
+use crate::config::{Config, Technique};
 use crate::error::Error;
 use crate::gpu::Serial;
 use crate::gpu::jobs::Jobs;
@@ -19,6 +21,9 @@ use crate::gpu::upload::Uploads;
 use crate::pages::{Budget, Pages};
 use crate::plan::bounds::Bounds;
 use crate::plan::camera::Camera;
+use crate::plan::maps::limits::Limits;
+use crate::plan::maps::options::MapOptions;
+use crate::plan::pool::Demand;
 use crate::report::Report;
 use crate::scene::Scene;
 
@@ -29,7 +34,7 @@ pub struct Shadows {
     scene: Scene,
     common: Common,
     pages: Pages,
-    generation: u64,
+    maps: Maps,
 
     kernels: Kernels,
     uploads: Uploads,
@@ -61,13 +66,13 @@ impl Shadows {
         config.validate()?;
         crate::gpu::check_limits(device)?;
         let budget = Budget::new(device, config.effective_budget_mib());
-        Ok(Self {
+        let mut shadows = Self {
             device: device.clone(),
             scene: Scene::new(device),
             common: Common::new(device, budget.word_bytes()),
             pages: Pages::new(device, budget),
+            maps: Maps::new(device, config.map_limits(device)),
             config,
-            generation: 0,
             kernels: Kernels::new(device, crate::shaders::declarations()),
             uploads: Uploads::new(device),
             jobs: Jobs::new(device),
@@ -83,7 +88,9 @@ impl Shadows {
             is_reporting: false,
             timestamps: None,
             report: None,
-        })
+        };
+        shadows.start_maps();
+        Ok(shadows)
     }
 
     /// The settings in force.
@@ -91,28 +98,72 @@ impl Shadows {
         &self.config
     }
 
-    /// Changes the settings. A new budget also changes [`generation`](Self::generation).
+    /// Changes the settings. A new technique, quality or budget may also change [`generation`](Self::generation).
     pub fn set_config(&mut self, config: Config) -> Result<(), Error> {
         config.validate()?;
         let budget = Budget::new(&self.device, config.effective_budget_mib());
-        budget.layout(self.scene.lights.demand)?;
+        check_room(budget, &config, config.map_limits(&self.device), self.scene.lights.demand)?;
+        let has_map_options = self
+            .scene
+            .lights
+            .entries
+            .iter()
+            .any(|(_, entry)| entry.light.maps != MapOptions::default());
+        config.technique.require(Technique::Classic, "`Light::maps`", has_map_options)?;
+        config.technique.require(
+            Technique::Classic,
+            "a host-drawn batch",
+            self.scene.batches.len() > 0,
+        )?;
+        config.technique.require(Technique::Virtual, "a hero", self.scene.has_hero())?;
+        if config == self.config {
+            return Ok(());
+        }
+        let old = std::mem::replace(&mut self.config, config);
+        self.changed_in = self.scene.serial;
+
         if budget != self.pages.budget {
             self.pages = Pages::new(&self.device, budget);
             self.common.start_anew(budget.word_bytes());
-            self.generation += 1;
         }
         let drawing = |config: &Config| (config.freeze_small_sway, config.face_culling);
-        if drawing(&config) != drawing(&self.config) {
+        if drawing(&old) != drawing(&self.config) {
             self.invalidate_all();
         }
-        if config != self.config {
-            self.config = config;
-            self.changed_in = self.scene.serial;
+        // Pages learn of these on the GPU.
+        let culling = |config: &Config| (config.cutoff_radius_px, config.cutoff_distance);
+        if culling(&old) != culling(&self.config) {
+            self.maps.invalidate_all();
+        }
+        let mapping = |config: &Config| {
+            (config.has_maps(), config.map_limits(&self.device), config.classic.biases())
+        };
+        if mapping(&old) != mapping(&self.config) {
+            self.start_maps();
         }
         Ok(())
     }
 
-    /// Draws the pages under a world box again. Edits made through this API need no such call.
+    /// Sets the classic technique up for the settings, or takes it down.
+    fn start_maps(&mut self) {
+        self.scene.keep_census(self.config.has_maps());
+        self.maps.pipelines.biases = self.config.classic.biases();
+        self.maps.pipelines.forget();
+        self.maps.set_limits(
+            &mut self.common,
+            self.config.map_limits(&self.device),
+            &self.scene.lights,
+        );
+        self.fit_maps();
+    }
+
+    fn fit_maps(&mut self) {
+        if self.config.has_maps() {
+            self.maps.fit_textures(&mut self.common, &self.scene.lights);
+        }
+    }
+
+    /// Draws the pages or maps under a world box again. Edits made through this API need no such call.
     pub fn invalidate_region(
         &mut self,
         min: impl Into<[f64; 3]>,
@@ -122,8 +173,9 @@ impl Shadows {
         Ok(())
     }
 
-    /// Draws every page again.
+    /// Draws every page or map again.
     pub fn invalidate_all(&mut self) {
+        self.maps.invalidate_all();
         self.pages.invalidate_all();
         self.changed_in = self.scene.serial;
     }
@@ -142,6 +194,20 @@ impl Shadows {
     /// The number of the last `encode`, counting from 1.
     pub fn frame(&self) -> u64 {
         self.scene.serial - 1
+    }
+}
+
+/// Refuses lights whose smallest maps do not fit.
+fn check_room(
+    budget: Budget,
+    config: &Config,
+    limits: Limits,
+    demand: Demand,
+) -> Result<(), Error> {
+    if config.has_maps() {
+        textures::check_room(limits, demand)
+    } else {
+        budget.layout(demand).map(drop)
     }
 }
 

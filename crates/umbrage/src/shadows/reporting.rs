@@ -50,24 +50,28 @@ impl Shadows {
     /// The GPU memory held now.
     pub fn memory(&self) -> Memory {
         Memory {
-            depth_bytes: self.pages.budget.pool_bytes,
+            depth_bytes: self.pages.budget.pool_bytes + self.maps.depth_bytes(),
             table_bytes: self.common.table_bytes() + self.pages.table_bytes()
                 - self.pages.budget.pool_bytes,
             scene_bytes: self.scene.bytes(),
-            list_bytes: self.common.list_bytes(),
+            list_bytes: self.common.list_bytes() + self.maps.list_bytes(),
             transfer_bytes: self.uploads.bytes() + self.jobs.bytes() + self.readback.bytes(),
         }
     }
 
     pub(super) fn receive(&mut self) {
         let before = self.acknowledged;
+        // The CPU alone knows what maps hold, and it is wrong if a frame ran short, late or not at all.
+        let mut maps_are_unknown = self.readback.take_lost();
         self.readback.receive(|note, bytes| {
             if note.serial < self.acknowledged {
+                maps_are_unknown = true;
                 return;
             }
             let (feedback, timestamps) = Feedback::read(bytes, note.counted_lights);
             self.acknowledged = note.serial;
             self.is_settled = feedback.is_settled();
+            maps_are_unknown |= feedback.is_unfinished();
             self.common.learn(&feedback);
             let loads = note.mask_tiles.iter().enumerate();
             let loads = loads.filter_map(|(view, tiles)| {
@@ -91,6 +95,9 @@ impl Shadows {
             }
             self.report = Some(report);
         });
+        if maps_are_unknown && self.config.has_maps() {
+            self.invalidate_all();
+        }
         if self.acknowledged > before {
             self.scene.acknowledge(self.acknowledged);
         }
@@ -98,12 +105,14 @@ impl Shadows {
 
     pub(super) fn begin_report(&self, layout: PoolLayout, stages: Vec<StageTime>) -> Report {
         let memory = self.memory();
-        Report {
+        let was_planned = !stages.is_empty();
+        let mut report = Report {
             frame: self.scene.serial,
-            ran: !stages.is_empty(),
+            // The first stage is the planning.
+            ran: stages.len() > 1,
             sizing: Sizing {
                 effective_bias: self.config.effective_detail_bias(),
-                page_texels: layout.page_texels,
+                page_texels: if layout.slots > 0 { layout.page_texels } else { 0 },
                 slots: layout.slots,
                 depth_mib: memory.depth_bytes as f64 / f64::from(1 << 20),
                 ..Default::default()
@@ -117,7 +126,11 @@ impl Shadows {
             stages,
             memory,
             ..Default::default()
+        };
+        if self.config.has_maps() && self.has_shadows() {
+            self.maps.describe(&mut report, was_planned, self.scene.caster_count());
         }
+        report
     }
 
     /// Reports a frame that recorded no pass. If it `keeps_pages`, all of the last frame's are still served.

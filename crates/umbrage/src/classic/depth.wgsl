@@ -1,0 +1,65 @@
+// Draws a bucket of clusters into a map. Each instance is a cluster, whose vertices are fetched here.
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    // As `alpha_corner` gives it.
+    @location(0) in_cutout: vec3f,
+    @location(1) @interpolate(flat, either) cutout: u32,
+}
+
+fn corner_of(vertex: u32, instance: u32) -> Corner {
+    let bucket = (2u * map_pass.draw + u32(HAS_CUTOUTS)) * UMBRAGE_BUCKET_WORDS;
+    let item = lists[plan.list_starts[BANDS] + buckets[bucket + UMBRAGE_BUCKET_START] + instance];
+    let pair = pairs[item.x];
+    var corner = Corner(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(), NONE);
+    let triangle = item.y * RUN + vertex / 3u;
+    if triangle >= pair.triangles {
+        return corner;
+    }
+    var push = vec2f(1.0, 0.0);
+    if pair.is_plain == 0u {
+        let indices = load_corners(pair.indices + 3u * triangle);
+        let a = vertex_on_page(pair, indices.x);
+        let b = vertex_on_page(pair, indices.y);
+        let c = vertex_on_page(pair, indices.z);
+        let normal = cross(b - a, c - a);
+        if !casts_this_side(pair, facing_of(pair, a, normal)) {
+            return corner;
+        }
+        push = depth_push(pair, a, normal, vec2f(min(a.z, min(b.z, c.z)), max(a.z, max(b.z, c.z))));
+    }
+    let index = geometry[pair.indices + 3u * RUN * item.y + vertex];
+    let place = vertex_on_page(pair, index);
+    let is_lamp = pair.depth_base == 0u;
+    let w = select(1.0, place.z, is_lamp);
+    let across = 2.0 / pair.side_texels * place.xy - w;
+    corner.clip = vec4f(across.x, -across.y, (select(place.z, push.x, is_lamp) - push.y * w) * map_pass.depth_scale, w);
+    if HAS_CUTOUTS {
+        corner.cutout = casters[pair.caster].cutout;
+        corner.in_cutout = alpha_corner(pair.caster, load_cutout(corner.cutout), index);
+    }
+    return corner;
+}
+
+@vertex
+fn place_opaque(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> @builtin(position) vec4f {
+    return corner_of(vertex, instance).clip;
+}
+
+@vertex
+fn place_cutout(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+    return corner_of(vertex, instance);
+}
+
+@fragment
+fn cut_out(corner: Corner) {
+    if !passes(AlphaTest(corner.cutout, mat3x3f(corner.in_cutout, vec3f(), vec3f())), vec3f(1.0, 0.0, 0.0)) {
+        discard;
+    }
+}
+
+// Empties the viewport, where other maps share the layer.
+@vertex
+fn clear_map(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return vec4f(4.0 * vec2f(vec2u(vertex & 1u, vertex >> 1u)) - 1.0, 0.0, 1.0);
+}

@@ -1,0 +1,162 @@
+//! Records a frame's maps: culling and sorting in compute, then one render pass for each layer.
+
+use super::Maps;
+use super::layout::BUCKET_WORDS;
+use super::pass::{BatchPass, DrawBatch};
+use super::pipelines::Program;
+use crate::common::cull::LISTS_WGSL;
+use crate::common::layout::CLUSTERS;
+use crate::common::{Common, FrameInput};
+use crate::gpu::kernel::Kernel;
+use crate::gpu::recorder::{Grid, Recorder};
+use crate::plan::maps::cache::{ATLAS_LAYER, MapPart, Pass, Place};
+use crate::report::MapCounts;
+use crate::scene::Scene;
+
+/// Returns how many there were.
+fn draw_batches(
+    render: &mut wgpu::RenderPass,
+    pass: &Pass,
+    input: &FrameInput,
+    mut draw: impl FnMut(&mut wgpu::RenderPass, &BatchPass),
+) -> u32 {
+    let Pass { map, depth, survey } = pass;
+    let Some(light) = input.scene.lights.entries.id_at(map.light).filter(|_| survey.batches > 0)
+    else {
+        return 0;
+    };
+    let view = match map.part {
+        MapPart::Cascade { view, .. } | MapPart::SunTile { view } => view,
+        _ => 0,
+    };
+    for (batch, _) in input.scene.batches_in(map) {
+        let pass = BatchPass {
+            batch,
+            light,
+            part: map.part,
+            is_coarse: map.is_coarse,
+            side_texels: map.place.side,
+            clip_from_world: map.volume.clip_from_world(*depth).to_cols_array_2d(),
+            planes: map.volume.planes().map(Into::into),
+            view: &input.views[view as usize],
+        };
+        draw(render, &pass);
+    }
+    survey.batches
+}
+
+impl Maps {
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        common: &Common,
+        input: &FrameInput,
+        draw_batch: DrawBatch,
+    ) {
+        self.recorded = MapCounts::default();
+        let passes = &self.planner.cache.passes;
+        if passes.iter().any(|pass| pass.survey.casters > 0) {
+            common.cull(recorder, input.scene);
+            self.sort(recorder, common, input.scene);
+        }
+        if !passes.is_empty() {
+            self.draw(recorder, common, input, draw_batch);
+        }
+    }
+
+    fn sort(&self, recorder: &mut Recorder, common: &Common, scene: &Scene) {
+        let bindings = [
+            common.plan_binding(),
+            common.tally.write(),
+            common.dispatches[0].write(),
+            common.draws.write(),
+            common.lists.items.write(),
+            common.lists.pairs.read(),
+            scene.row_buffer.read(),
+            self.buckets.write_as("array<atomic<u32>>"),
+        ];
+        let (clusters, buckets) =
+            (common.lists.sizes[CLUSTERS as usize], 2 * self.planner.cache.passes.len() as u32);
+        for (name, threads) in
+            [("count_buckets", clusters), ("place_buckets", buckets), ("fill_buckets", clusters)]
+        {
+            recorder.dispatch(
+                Kernel::new(name, [LISTS_WGSL, include_str!("sort.wgsl")]),
+                &bindings,
+                Grid::Threads(threads),
+            );
+        }
+    }
+
+    fn draw(
+        &mut self,
+        recorder: &mut Recorder,
+        common: &Common,
+        input: &FrameInput,
+        draw_batch: DrawBatch,
+    ) {
+        let (scene, cache) = (input.scene, &self.planner.cache);
+        let bindings = [
+            common.plan_binding(),
+            self.buckets.read(),
+            common.lists.items.read(),
+            common.lists.pairs.read(),
+            scene.row_buffer.read(),
+            scene.geometry.storage.read(),
+            scene.alphas.storage.read(),
+        ];
+        let [pass_group, scene_group] =
+            self.pipelines.groups(&self.pass_uniforms.buffer, &bindings);
+        let mut layers =
+            cache.passes.iter().fold(0u64, |layers, pass| layers | 1 << pass.map.place.layer);
+        recorder.stage("draw");
+        while layers != 0 {
+            let layer = layers.trailing_zeros();
+            layers &= layers - 1;
+            let target = if layer == ATLAS_LAYER {
+                &common.atlas.targets[0]
+            } else {
+                &common.cascades.targets[layer as usize]
+            };
+            let keeps_others = cache.kept_layers & 1 << layer != 0;
+            let mut render = recorder.depth_pass(target, keeps_others, layers == 0);
+            self.recorded.render_passes += 1;
+
+            for (pass, draw) in
+                cache.passes.iter().zip(0..).filter(|(pass, _)| pass.map.place.layer == layer)
+            {
+                let Place { corner: [x, y], side, .. } = pass.map.place;
+                let enter = |render: &mut wgpu::RenderPass| {
+                    render.set_viewport(x as f32, y as f32, side as f32, side as f32, 0.0, 1.0);
+                    render.set_scissor_rect(x, y, side, side);
+                    render.set_bind_group(0, &pass_group, &[draw * self.pass_stride_bytes]);
+                };
+                enter(&mut render);
+                render.set_bind_group(1, &scene_group, &[]);
+                if keeps_others {
+                    render.set_pipeline(self.pipelines.get(Program::Clear, &scene.sway, &bindings));
+                    render.draw(0..3, 0..1);
+                }
+                let kind = pass.map.part.kind();
+                let buckets =
+                    if pass.survey.casters == 0 { 0 } else { 1 + usize::from(scene.has_cutouts()) };
+                for (program, bucket) in [Program::Opaque(kind), Program::Cutout(kind)]
+                    .into_iter()
+                    .zip(2 * draw..)
+                    .take(buckets)
+                {
+                    render.set_pipeline(self.pipelines.get(program, &scene.sway, &bindings));
+                    render
+                        .draw_indirect(&self.buckets.buffer, u64::from(4 * BUCKET_WORDS * bucket));
+                    self.recorded.draws += 1;
+                }
+                self.recorded.batches_drawn +=
+                    draw_batches(&mut render, pass, input, |render, batch| {
+                        // The last batch may have set anything.
+                        enter(render);
+                        draw_batch(render, batch);
+                    });
+            }
+        }
+    }
+}

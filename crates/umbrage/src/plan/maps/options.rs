@@ -1,0 +1,141 @@
+//! What a host may say about one light's maps.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, in_range, positive, usable};
+
+/// The most cascades that a sun has.
+pub const MAX_CASCADES: usize = 4;
+
+/// Where cascades end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Splits {
+    /// From the lens and the size of the scene. A point reads the finest cascade that holds it.
+    #[default]
+    Auto,
+    /// A mix of even and logarithmic steps of view depth.
+    Practical {
+        /// From 0, even, to 1, logarithmic.
+        lambda: f64,
+    },
+    /// Rising view depths in world units, of which the first [`MapOptions::cascades`] count.
+    Explicit([f64; MAX_CASCADES]),
+}
+
+/// Draws the cascades every 1, 2, 4 and 4 frames, so that moving casters lag in the far ones.
+///
+/// They grow by what the camera may do in between. One that does more makes them redraw early.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Stagger {
+    /// World distance. Default: 1/6, which is 10 units a second at 60 Hz.
+    pub travel_per_frame: f64,
+    /// Default: 1°.
+    pub turn_rad_per_frame: f64,
+}
+
+impl Default for Stagger {
+    fn default() -> Self {
+        Self { travel_per_frame: 1.0 / 6.0, turn_rad_per_frame: 1f64.to_radians() }
+    }
+}
+
+/// One coarse map beyond a sun's cascades. It is drawn again only when its casters change, when the sun
+/// has turned by 0.1° or when it must cover something else. The cutoffs do not apply to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FarShadow {
+    /// Default: the cascades'.
+    pub resolution: Option<u32>,
+    /// How far it reaches from the first view's eye, in world units. Default: over every caster.
+    pub distance: Option<f64>,
+}
+
+/// A light's maps under the classic technique. The quality level caps the resolutions and the cascades.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MapOptions {
+    /// Side of a cascade, a tile or a cube face: 8 to 8192, rounded to a power of two. Default: the cap
+    /// for cascades, and half of it otherwise.
+    pub resolution: Option<u32>,
+    /// For a lamp, the world depth under which nothing casts. Default: practically 0. Its range is its far plane.
+    pub near: Option<f64>,
+    /// For a sun, the view depth at which its cascades have faded out. Default: from the scene's size.
+    pub distance: Option<f64>,
+    /// For a sun, how far beyond a cascade casters count, towards the light. Default: as far as there are any.
+    pub depth_range: Option<f64>,
+    /// For the first sun, 1 to 4; default 4. Further suns have one tile of the atlas.
+    pub cascades: u32,
+    /// Default: automatic.
+    pub splits: Splits,
+    /// The share of a cascade over which it fades into the next, 0 to 0.5; default 0.1.
+    pub blend: f64,
+    /// Moves cascades by whole texels only. Default: on. Off makes edges shimmer, and is for comparison.
+    pub snaps: bool,
+    /// Default: none, so a cascade is drawn in the frame that it changes.
+    pub stagger: Option<Stagger>,
+    /// How many of the last cascades take coarse casters in place of fine ones, 0 to 3; default 0.
+    pub coarse_cascades: u32,
+    /// Default: none.
+    pub far_shadow: Option<FarShadow>,
+}
+
+impl Default for MapOptions {
+    fn default() -> Self {
+        Self {
+            resolution: None,
+            near: None,
+            distance: None,
+            depth_range: None,
+            cascades: MAX_CASCADES as u32,
+            splits: Splits::Auto,
+            blend: 0.1,
+            snaps: true,
+            stagger: None,
+            coarse_cascades: 0,
+            far_shadow: None,
+        }
+    }
+}
+
+impl MapOptions {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let far_shadow = self.far_shadow.unwrap_or_default();
+        in_range("the maps' resolution", self.resolution.unwrap_or(8), 8.0..=8192.0)?;
+        in_range("the far shadow's resolution", far_shadow.resolution.unwrap_or(8), 8.0..=8192.0)?;
+        for (what, length) in [
+            ("the maps' near", self.near),
+            ("the maps' distance", self.distance),
+            ("the maps' depth_range", self.depth_range),
+            ("the far shadow's distance", far_shadow.distance),
+        ] {
+            positive(what, length)?;
+            in_range(what, length.unwrap_or(0.0), 0.0..=MOST_LENGTH)?;
+        }
+        in_range("cascades", self.cascades, 1.0..=MAX_CASCADES as f64)?;
+        in_range("coarse_cascades", self.coarse_cascades, 0.0..=f64::from(self.cascades - 1))?;
+        in_range("the cascades' blend", self.blend, 0.0..=0.5)?;
+        let stagger = self.stagger.unwrap_or_default();
+        in_range("travel_per_frame", stagger.travel_per_frame, 0.0..=MOST_LENGTH)?;
+        in_range("turn_rad_per_frame", stagger.turn_rad_per_frame, 0.0..=1.0)?;
+        match &self.splits {
+            Splits::Auto => Ok(()),
+            Splits::Practical { lambda } => in_range("the splits' lambda", *lambda, 0.0..=1.0),
+            Splits::Explicit(ends) => {
+                let ends = &ends[..self.cascades as usize];
+                ends.iter().try_for_each(|end| in_range("a split", *end, 0.0..=MOST_LENGTH))?;
+                positive("a split", Some(ends[0]))?;
+                usable(ends.is_sorted_by(|a, b| a < b), "the splits", "they do not rise")?;
+                usable(
+                    self.distance.is_none(),
+                    "the maps' distance",
+                    "explicit splits give their own",
+                )
+            }
+        }
+    }
+}
+
+const MOST_LENGTH: f64 = crate::plan::position::MAX_WORLD_DISTANCE;
