@@ -11,6 +11,7 @@ struct UmbragePlane {
 
 // How a surface lies to its light, on any level.
 struct UmbrageLean {
+    faces_light: bool,
     // The depth that it gains across the map, in texels per texel.
     slope: vec2f,
     // How far its plane is lifted towards the light, in two parts.

@@ -24,24 +24,28 @@ fn umbrage_sun_fade(receiver: UmbrageReceiver, from_eye: vec3f) -> f32 {
     return select(saturate(10.0 * length(from_eye) / umbrage_frame.sun_distance - 9.0), 0.0, receiver.is_lamp);
 }
 
-fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) -> f32 {
-    if !receiver.is_reached {
-        return 1.0;
-    }
+fn umbrage_lean(receiver: UmbrageReceiver, surface: UmbrageSurface) -> UmbrageLean {
     // Not of unit length: it is what changes depth by one texel.
     let to_light = select(vec3f(0.0, 0.0, 1.0), -receiver.position / receiver.position.z, receiver.is_lamp);
     let has_normal = any(surface.normal != vec3f());
     let normal = select(normalize(to_light), umbrage_in_receiver_axes(receiver, surface.normal), has_normal);
     let facing = dot(normal, to_light);
-    let fade = umbrage_sun_fade(receiver, surface.from_eye);
-    if facing <= 0.0 {
-        return fade;
-    }
     let source = &umbrage_tables.lights[receiver.light];
     let slack = select(UMBRAGE_BLIND_SLACK_TEXELS, UMBRAGE_SLACK_TEXELS, has_normal) + source.normal_bias_texels
         + select(0.0, UMBRAGE_MAP_SLACK_TEXELS, umbrage_has_maps());
     let steepness = 1.0 / max(facing, 1.0 / 64.0);
-    let lean = UmbrageLean(-normal.xy * steepness, slack * steepness + source.bias_texels, surface.doubt * steepness);
+    return UmbrageLean(facing > 0.0, -normal.xy * steepness, slack * steepness + source.bias_texels, surface.doubt * steepness);
+}
+
+fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) -> f32 {
+    if !receiver.is_reached {
+        return 1.0;
+    }
+    let lean = umbrage_lean(receiver, surface);
+    let fade = umbrage_sun_fade(receiver, surface.from_eye);
+    if !lean.faces_light {
+        return fade;
+    }
 
     // Each cascade takes its share of what the finer ones left.
     var rest = receiver;
@@ -54,7 +58,7 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) 
         }
         var lit: f32;
         if umbrage_is_soft() {
-            lit = umbrage_soft(rest, found, lean, surface.from_eye, view);
+            lit = umbrage_soft(rest, surface, found, view);
         } else {
             lit = umbrage_filter(found, umbrage_plane(found, lean));
         }

@@ -59,6 +59,11 @@ fn umbrage_to_face(face: u32, v: vec3f) -> vec3f {
     return select(turned, turned * vec3f(-1.0, 1.0, -1.0), face % 2u == 1u);
 }
 
+fn umbrage_from_face(face: u32, v: vec3f) -> vec3f {
+    let turned = select(v, v * vec3f(-1.0, 1.0, -1.0), face % 2u == 1u);
+    return select(select(turned.yzx, turned.zxy, face < 4u), turned, face < 2u);
+}
+
 fn umbrage_face_of(v: vec3f) -> u32 {
     let size = abs(v);
     let across = select(4u + u32(v.y < 0.0), 2u + u32(v.x < 0.0), size.x >= size.y);

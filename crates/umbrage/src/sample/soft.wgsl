@@ -6,137 +6,71 @@
 
 // What a band finds counts in full once this share of its kernel is clear of wider blockers.
 const UMBRAGE_ENOUGH_KNOWN = 0.125;
-// The weight of a blocker that is too low to reach the cone. It tells nothing of the light, but where no
-// texel does, darkness is the answer that cannot leak.
-const UMBRAGE_LOW_WEIGHT = 0.0625;
 
-// The scale and offset that turn a radius into its share in the bands from this one up, and in those above.
-struct UmbrageBand {
-    from_start: vec2f,
-    from_end: vec2f,
+// The same receiver on the cube face that lies beyond the nearer side of its own, along x (0) or y (1).
+fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver {
+    let outwards = select(vec2f(-1.0), vec2f(1.0), receiver.position.xy >= vec2f()) * vec2f(f32(1u - axis), f32(axis));
+    var beyond = receiver;
+    beyond.part = umbrage_face_of(umbrage_from_face(receiver.part, vec3f(outwards, 0.0)));
+    beyond.position = umbrage_to_face(beyond.part, umbrage_from_face(receiver.part, receiver.position));
+    return beyond;
 }
 
-fn umbrage_ramp_to(radius: f32) -> vec2f {
-    return vec2f(1.0 / radius, -UMBRAGE_HANDOVER) / (1.0 - UMBRAGE_HANDOVER);
-}
-
-fn umbrage_share(ramp: vec2f, radius: vec4f) -> vec4f {
-    return saturate(radius * ramp.x + ramp.y);
-}
-
-// The side of the window that holds a kernel.
-fn umbrage_window_side(window: UmbrageWindow, radius: f32) -> u32 {
-    return 2u * min(u32(ceil(umbrage_reach(radius))), min(umbrage_frame.border_texels, window.found.side / 2u));
-}
-
-// Sums over the band's blockers, each weighed by how much of the light it hides: of their radii, and of 1.
-fn umbrage_weigh(texels: UmbrageTexels, band: UmbrageBand) -> vec2f {
-    let share = texels.blocks * (umbrage_share(band.from_start, texels.radius) - umbrage_share(band.from_end, texels.radius));
-    let per_area = 1.0 / umbrage_reach_squared(min(abs(texels.radius), vec4f(0x1p20f)));
-    // A blocker beside the cone still counts a little, as it may stand for one that was not read.
-    let weight = share * per_area * max(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area, vec4f(0x1p-10f));
-    return vec2f(dot(weight, texels.radius), umbrage_sum(weight));
-}
-
-// Of the band's blockers, or -1 if there is none. It reads the nearest 4×4 texels, and a quarter of a wider window.
-fn umbrage_mean_radius(window: UmbrageWindow, band: UmbrageBand, side: u32) -> f32 {
-    var sums = vec2f();
-    let middle = umbrage_window_corner(window, 4u);
-    for (var quad = 0u; quad < 4u; quad++) {
-        sums += umbrage_weigh(umbrage_read_texels(window, middle + (vec2u(2u * quad, quad) & vec2u(2u)), UMBRAGE_QUAD), band);
-    }
-    let blocks_side = select(min(side + 2u, window.found.side) & ~3u, 0u, side <= 4u);
-    let corner = umbrage_window_corner(window, blocks_side);
-    for (var at = vec2u(); at.y < blocks_side; at = umbrage_next_block(at, 4u, blocks_side)) {
-        sums += umbrage_weigh(umbrage_read_texels(window, corner + at, UMBRAGE_ROOKS), band);
-    }
-    return select(-1.0, sums.x / sums.y, sums.y > 0.0);
-}
-
-// Shares of a kernel. The rest lies under wider blockers, where the map cannot tell.
-struct UmbrageCover {
-    lit: f32,
-    // Hidden by the band's own blockers, and by narrower ones.
-    own: f32,
-    narrower: f32,
-}
-
-fn umbrage_cover(window: UmbrageWindow, band: UmbrageBand, kernel: UmbrageKernel, noise: vec2f) -> UmbrageCover {
-    let side = umbrage_window_side(window, kernel.radius);
-    let corner = umbrage_window_corner(window, side);
-    let is_turning = umbrage_is_turning() && side > 4u;
-    var at = vec2u();
-    var lit = 0.0;
-    // Of all blockers, of those from the band's start and from its end, and of the low ones.
-    var hidden = vec4f();
-    for (var quad = 0u; quad < select(side * side / 4u, UMBRAGE_TURNING_QUADS, is_turning); quad++) {
-        var pattern = UMBRAGE_QUAD;
-        if is_turning {
-            pattern = umbrage_turning_pattern(kernel, window.found.texel - vec2f(corner), side, noise, quad);
+// A window that leaves texels out is wider than the border of a cube's face. Near a seam it reads the
+// faces beyond too, and each counts by its share of the kernel.
+fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, number: i32, band: UmbrageBand) -> UmbrageCover {
+    let to_seams = receiver.position.z - abs(receiver.position.xy);
+    var pending = 1u;
+    var texel = 0.0;
+    var shares = mat3x3f();
+    var radius = -1.0;
+    var is_read = vec3f();
+    for (var face = 0u; pending != 0u; face = firstTrailingBit(pending)) {
+        pending &= pending - 1u;
+        var on_face = receiver;
+        if receiver.is_lamp && face != 0u {
+            on_face = umbrage_across_seam(receiver, face - 1u);
         }
-        let texels = umbrage_read_texels(window, select(corner + at, corner, is_turning), pattern);
-        at = umbrage_next_block(at, 2u, side);
-
-        let weights = umbrage_weights(kernel, texels.x, texels.y);
-        let blocked = weights * texels.blocks;
-        let is_low = 2.0 * texels.radius + 1.0 < max(abs(texels.x), abs(texels.y));
-        lit += umbrage_sum(weights - blocked);
-        hidden += blocked * mat4x4f(vec4f(1.0), umbrage_share(band.from_start, texels.radius), umbrage_share(band.from_end, texels.radius), vec4f(is_low));
+        var found = finest;
+        if number > 0 {
+            found = umbrage_find(on_face, number);
+        }
+        let cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, umbrage_noise(finest.texel));
+        if face == 0u {
+            texel = found.scale.world_per_texel;
+            let is_near = to_seams < vec2f(min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z));
+            if !receiver.is_lamp || number == 0 || found.stride <= 1u || !any(is_near) || umbrage_tables.lights[receiver.light].kind != UMBRAGE_CUBE {
+                return cover;
+            }
+            pending = 2u * u32(is_near.x) + 4u * u32(is_near.y);
+        }
+        let is_face = vec3f(vec3u(0u, 1u, 2u) == vec3u(face)) * f32(found.side != 0u);
+        shares += mat3x3f(cover.shares * is_face.x, cover.shares * is_face.y, cover.shares * is_face.z);
+        is_read += is_face;
+        radius = max(radius, cover.radius);
     }
-    let narrower = max(hidden.x - hidden.y - (1.0 - UMBRAGE_LOW_WEIGHT) * hidden.w, 0.0);
-    let per_weight = 1.0 / max(lit + hidden.x, 1e-6);
-    return UmbrageCover(lit * per_weight, (hidden.y - hidden.z) * per_weight, narrower * per_weight);
+    let beyond = 1.0 - smoothstep(vec2f(-1.0), vec2f(1.0), to_seams / (max(radius, 0.0) + texel / 2.0));
+    let weights = vec3f((1.0 - beyond.x) * (1.0 - beyond.y), beyond * (1.0 - beyond.yx / 2.0)) * is_read;
+    return UmbrageCover(shares * weights / dot(weights, vec3f(1.0)), radius);
 }
 
-fn umbrage_soft(receiver: UmbrageReceiver, finest: UmbrageFound, lean: UmbrageLean, from_eye: vec3f, view: u32) -> f32 {
-    let spread = umbrage_spread(receiver);
-    let widest = umbrage_widest_penumbra(receiver, spread, from_eye, view);
+fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, view: u32) -> f32 {
+    let widest = umbrage_widest_penumbra(receiver, umbrage_spread(receiver), surface.from_eye, view);
     let last_band = umbrage_last_band(widest / finest.scale.world_per_texel);
     // The light that passes the bands so far, and the share of it that narrower ones seem to leave.
     var passed = 1.0;
     var left = 1.0;
-    for (var number = last_band; number >= 0; number--) {
-        var found = finest;
-        if number > 0 {
-            found = umbrage_find(receiver, number);
-        }
-        let window = umbrage_window(found, lean, spread);
-        let most = widest / found.scale.world_per_texel;
-        let end = umbrage_frame.band_texels * umbrage_two_to(number) * finest.scale.world_per_texel / found.scale.world_per_texel;
-        let start = select(0.0, end / 2.0, number > 0);
-
-        let bounds = umbrage_window_bounds(window, most);
-        if found.side == 0u || (number > 0 && bounds.most_radius <= UMBRAGE_HANDOVER * start) {
+    for (var number = last_band; number >= 0 && passed * left > 0.0; number--) {
+        let end = umbrage_frame.band_texels * umbrage_two_to(number) * finest.scale.world_per_texel;
+        let band = UmbrageBand(select(0.0, end / 2.0, number > 0), end, widest, number == last_band, passed < 1.0, left < 1.0);
+        let cover = umbrage_cover_on_faces(receiver, surface, finest, number, band);
+        if cover.radius < 0.0 {
             continue;
         }
-        if bounds.is_covered && bounds.least_radius >= start && passed == 1.0 {
-            return 0.0;
-        }
-        let side = umbrage_window_side(window, clamp(bounds.most_radius, 0.0, end));
-        if number == 0 && side == 4u {
-            let blockers = umbrage_nearest_blockers(window);
-            if blockers == 0.0 || (blockers == 16.0 && passed == 1.0) {
-                return select(0.0, passed, blockers == 0.0);
-            }
-        }
-
-        var band = UmbrageBand(select(vec2f(0.0, 1.0), umbrage_ramp_to(start), number > 0), select(umbrage_ramp_to(end), vec2f(), number == last_band));
-        let radius = umbrage_mean_radius(window, band, side);
-        if radius < 0.0 && (number > 0 || left == 1.0) {
-            continue;
-        }
-        if number == 0 {
-            // No band follows, so its blockers settle what is left.
-            band.from_start = band.from_end;
-        }
-        let kernel = umbrage_kernel(umbrage_outline(receiver, spread), clamp(radius, 0.0, min(most, umbrage_frame.band_texels)));
-        let cover = umbrage_cover(window, band, kernel, umbrage_noise(finest.texel));
-        let known = cover.lit + cover.narrower;
-        passed *= saturate(1.0 - cover.own / max(known + cover.own, UMBRAGE_ENOUGH_KNOWN));
-        left = mix(left, cover.lit / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - cover.own), 1e-6)));
-        if passed * left == 0.0 {
-            break;
-        }
+        let own = cover.shares.y;
+        let known = cover.shares.x + cover.shares.z;
+        passed *= saturate(1.0 - own / max(known + own, UMBRAGE_ENOUGH_KNOWN));
+        left = mix(left, cover.shares.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - own), 1e-6)));
     }
     return passed * left;
 }

@@ -1,0 +1,134 @@
+// What the blockers of one band hide of a light, on one square of depth.
+
+// Radii are in world units.
+struct UmbrageBand {
+    // 0 for the first band.
+    start: f32,
+    end: f32,
+    // Of all bands. The last one takes every blocker over its start.
+    widest: f32,
+    is_last: bool,
+    // Whether wider bands have hidden some of the light, and whether they saw narrower blockers.
+    follows_wider: bool,
+    is_expected: bool,
+}
+
+struct UmbrageCover {
+    // Of the kernel: lit, hidden by the band's own blockers, and hidden by narrower ones. The rest lies
+    // under wider blockers, where the map cannot tell.
+    shares: vec3f,
+    // Of the kernel, in world units. Negative if the band has no blocker here.
+    radius: f32,
+}
+
+const UMBRAGE_NO_COVER = UmbrageCover(vec3f(1.0, 0.0, 0.0), -1.0);
+
+// The weight of a blocker that is too low to reach the cone. It tells nothing of the light, but where no
+// texel does, darkness is the answer that cannot leak.
+const UMBRAGE_LOW_WEIGHT = 0.0625;
+
+// The scale and offset that turn a radius into its share in the bands from this one up, and in those above.
+struct UmbrageRamps {
+    from_start: vec2f,
+    from_end: vec2f,
+}
+
+fn umbrage_ramp_to(radius: f32) -> vec2f {
+    return vec2f(1.0 / radius, -UMBRAGE_HANDOVER) / (1.0 - UMBRAGE_HANDOVER);
+}
+
+fn umbrage_share(ramp: vec2f, radius: vec4f) -> vec4f {
+    return saturate(radius * ramp.x + ramp.y);
+}
+
+// The side of the window that holds a kernel.
+fn umbrage_window_side(window: UmbrageWindow, radius: f32) -> u32 {
+    return 2u * min(u32(ceil(umbrage_reach(radius))), min(umbrage_frame.border_texels, window.found.side / 2u));
+}
+
+// Sums over the band's blockers, each weighed by how much of the light it hides: of their radii, and of 1.
+fn umbrage_weigh(texels: UmbrageTexels, ramps: UmbrageRamps) -> vec2f {
+    let share = texels.blocks * (umbrage_share(ramps.from_start, texels.radius) - umbrage_share(ramps.from_end, texels.radius));
+    let per_area = 1.0 / umbrage_reach_squared(min(abs(texels.radius), vec4f(0x1p20f)));
+    // A blocker beside the cone still counts a little, as it may stand for one that was not read.
+    let weight = share * per_area * max(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area, vec4f(0x1p-10f));
+    return vec2f(dot(weight, texels.radius), umbrage_sum(weight));
+}
+
+// Of the band's blockers, or -1 if there is none. It reads the nearest 4×4 texels, and a quarter of a wider window.
+fn umbrage_mean_radius(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> f32 {
+    var sums = vec2f();
+    let middle = umbrage_window_corner(window, 4u);
+    for (var quad = 0u; quad < 4u; quad++) {
+        sums += umbrage_weigh(umbrage_read_texels(window, middle + (vec2u(2u * quad, quad) & vec2u(2u)), UMBRAGE_QUAD), ramps);
+    }
+    let blocks_side = select(min(side + 2u, window.found.side) & ~3u, 0u, side <= 4u);
+    let corner = umbrage_window_corner(window, blocks_side);
+    for (var at = vec2u(); at.y < blocks_side; at = umbrage_next_block(at, 4u, blocks_side)) {
+        sums += umbrage_weigh(umbrage_read_texels(window, corner + at, UMBRAGE_ROOKS), ramps);
+    }
+    return select(-1.0, sums.x / sums.y, sums.y > 0.0);
+}
+
+// The shares of `UmbrageCover`.
+fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKernel, noise: vec2f) -> vec3f {
+    let side = umbrage_window_side(window, kernel.radius);
+    let corner = umbrage_window_corner(window, side);
+    let is_turning = umbrage_is_turning() && side > 4u;
+    var at = vec2u();
+    var lit = 0.0;
+    // Of all blockers, of those from the band's start and from its end, and of the low ones.
+    var hidden = vec4f();
+    for (var quad = 0u; quad < select(side * side / 4u, UMBRAGE_TURNING_QUADS, is_turning); quad++) {
+        var pattern = UMBRAGE_QUAD;
+        if is_turning {
+            pattern = umbrage_turning_pattern(kernel, window.found.texel - vec2f(corner), side, noise, quad);
+        }
+        let texels = umbrage_read_texels(window, select(corner + at, corner, is_turning), pattern);
+        at = umbrage_next_block(at, 2u, side);
+
+        let weights = umbrage_weights(kernel, texels.x, texels.y);
+        let blocked = weights * texels.blocks;
+        let is_low = 2.0 * texels.radius + 1.0 < max(abs(texels.x), abs(texels.y));
+        lit += umbrage_sum(weights - blocked);
+        hidden += blocked * mat4x4f(vec4f(1.0), umbrage_share(ramps.from_start, texels.radius), umbrage_share(ramps.from_end, texels.radius), vec4f(is_low));
+    }
+    let narrower = max(hidden.x - hidden.y - (1.0 - UMBRAGE_LOW_WEIGHT) * hidden.w, 0.0);
+    return vec3f(lit, hidden.y - hidden.z, narrower) / max(lit + hidden.x, 1e-6);
+}
+
+fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLean, spread: f32, band: UmbrageBand, noise: vec2f) -> UmbrageCover {
+    let window = umbrage_window(found, lean, spread);
+    let per_unit = 1.0 / found.scale.world_per_texel;
+    let start = band.start * per_unit;
+    let end = band.end * per_unit;
+    let most = min(band.widest * per_unit, umbrage_frame.band_texels);
+    let is_first = band.start == 0.0;
+
+    let bounds = umbrage_window_bounds(window, band.widest * per_unit);
+    if found.side == 0u || (!is_first && bounds.most_radius <= UMBRAGE_HANDOVER * start) {
+        return UMBRAGE_NO_COVER;
+    }
+    if bounds.is_covered && bounds.least_radius >= start && !band.follows_wider {
+        return UmbrageCover(vec3f(0.0, 1.0, 0.0), band.start);
+    }
+    let side = umbrage_window_side(window, clamp(bounds.most_radius, 0.0, end));
+    if is_first && side == 4u {
+        let blocked = umbrage_nearest_blockers(window) / 16.0;
+        if blocked == 0.0 || (blocked == 1.0 && !band.follows_wider) {
+            return UmbrageCover(vec3f(1.0 - blocked, blocked, 0.0), 0.0);
+        }
+    }
+
+    var ramps = UmbrageRamps(select(umbrage_ramp_to(start), vec2f(0.0, 1.0), is_first), select(umbrage_ramp_to(end), vec2f(), band.is_last));
+    let mean_radius = umbrage_mean_radius(window, ramps, side);
+    if mean_radius < 0.0 && !(is_first && band.is_expected) {
+        return UMBRAGE_NO_COVER;
+    }
+    if is_first {
+        // No band follows, so its blockers count as the narrower ones, and settle what is left.
+        ramps.from_start = ramps.from_end;
+    }
+    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), clamp(mean_radius, 0.0, most));
+    return UmbrageCover(umbrage_shares(window, ramps, kernel, noise), kernel.radius * found.scale.world_per_texel);
+}
