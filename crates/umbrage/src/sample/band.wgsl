@@ -26,6 +26,8 @@ const UMBRAGE_NO_COVER = UmbrageCover(vec3f(1.0, 0.0, 0.0), -1.0);
 // The weight of a blocker that is too low to reach the cone. It tells nothing of the light, but where no
 // texel does, darkness is the answer that cannot leak.
 const UMBRAGE_LOW_WEIGHT = 0.0625;
+// A texel beside the cone that rises less steeply than this is more likely a lit wall than a blocker.
+const UMBRAGE_LIT_WALL_SLOPE = 3.0;
 
 // The scale and offset that turn a radius into its share in the bands from this one up, and in those above.
 struct UmbrageRamps {
@@ -75,6 +77,7 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
     let side = umbrage_window_side(window, kernel.radius);
     let corner = umbrage_window_corner(window, side);
     let is_turning = umbrage_is_turning() && side > 4u;
+    let lit_wall_rise = UMBRAGE_LIT_WALL_SLOPE * window.found.scale.depth_per_texel;
     var at = vec2u();
     var lit = 0.0;
     // Of all blockers, of those from the band's start and from its end, and of the low ones.
@@ -89,7 +92,8 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
 
         let weights = umbrage_weights(kernel, texels.x, texels.y);
         let blocked = weights * texels.blocks;
-        let is_low = 2.0 * texels.radius + 1.0 < max(abs(texels.x), abs(texels.y));
+        let aside = max(abs(texels.x), abs(texels.y));
+        let is_low = (2.0 * texels.radius + 1.0 < aside) | (texels.height < aside * lit_wall_rise);
         lit += umbrage_sum(weights - blocked);
         hidden += blocked * mat4x4f(vec4f(1.0), umbrage_share(ramps.from_start, texels.radius), umbrage_share(ramps.from_end, texels.radius), vec4f(is_low));
     }
