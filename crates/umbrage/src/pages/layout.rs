@@ -165,6 +165,7 @@ shared_with_wgsl! {
         taken: Atomic,
         draw_tickets: Atomic,
         draws: Atomic,
+        floor_tickets: Atomic,
         pairs: Atomic,
         unfinished: Atomic,
         backups: Atomic,

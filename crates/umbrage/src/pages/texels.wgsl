@@ -41,9 +41,12 @@ fn finish_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocati
         atomicAdd(&counts.drawn, 1u);
         return;
     }
-    // A page that lacks a caster is neither cached nor shown.
+    // A page that lacks a caster is not cached, and is shown only if no coarser one can stand in.
     atomicStore(&slots[draw.slot].flags, STILL | EMPTY);
-    umbrage_tables.words[slots[draw.slot].slot.entry] &= 0xffffu;
+    let entry = slots[draw.slot].slot.entry;
+    if (umbrage_tables.words[entry] & FLOOR) == 0u {
+        umbrage_tables.words[entry] &= 0xffffu;
+    }
     atomicAdd(&tally.totals.unfinished, 1u);
     atomicAdd(&counts.pending, 1u);
 }
