@@ -102,6 +102,18 @@ impl Scene {
         Ok(())
     }
 
+    pub fn clear_proxies(&mut self) {
+        for index in self.casters_where(|caster| self.meshes[caster.mesh].proxy.is_some()) {
+            self.touch(index);
+        }
+        let indices: Vec<_> = self.meshes.iter().map(|(index, _)| index).collect();
+        for index in indices {
+            if let Some(old) = self.meshes.at_mut(index).and_then(|entry| entry.proxy.take()) {
+                self.meshes[old.mesh].users -= 1;
+            }
+        }
+    }
+
     pub fn proxy_decline(&self, id: CasterId) -> Result<Option<ProxyDecline>, Error> {
         Ok(self.casters.get(id)?.proxy(&self.meshes).and_then(Result::err))
     }

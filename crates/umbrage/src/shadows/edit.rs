@@ -29,6 +29,11 @@ impl Shadows {
         self.scene.set_proxy(id, proxy)
     }
 
+    /// Clears the proxy of every mesh.
+    pub fn clear_proxies(&mut self) {
+        self.scene.clear_proxies();
+    }
+
     /// Why a caster does not use its mesh's proxy; `None` if it does, or there is none.
     pub fn proxy_decline(&self, id: CasterId) -> Result<Option<ProxyDecline>, Error> {
         self.scene.proxy_decline(id)
