@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use umbrage::{Filter, Light, LightId, Quality, Shadows, Slots};
+use umbrage::{Config, Filter, Light, LightId, Quality, ScreenMask, Shadows, Slots};
 use wgpu::{BindingResource, BindingType, ShaderStages};
 
 use crate::host::{
@@ -234,6 +234,24 @@ fn quality_off_lights_everything_and_one_pipeline_serves_before_and_after() {
     stage.configure(|config| config.quality = Quality::High);
     stage.frame();
     assert!(pictures(&stage) == before);
+}
+
+#[test]
+fn every_name_is_prefixed_and_the_text_is_the_same_at_every_setting() {
+    let wgsl = |config| Stage::empty(config).shadows.wgsl(SLOTS);
+    let lookup = wgsl(config());
+    assert_eq!(lookup, wgsl(Config { quality: Quality::Off, ..Config::default() }));
+
+    let both = lookup + &ScreenMask::wgsl(Slots { group: 0, first_binding: 0 });
+    let module = naga::front::wgsl::parse_str(&both).unwrap();
+    let names: Vec<_> = (module.functions.iter().map(|(_, function)| &function.name))
+        .chain(module.constants.iter().map(|(_, constant)| &constant.name))
+        .chain(module.global_variables.iter().map(|(_, variable)| &variable.name))
+        .chain(module.types.iter().map(|(_, ty)| &ty.name))
+        .flatten()
+        .collect();
+    assert!(names.iter().any(|name| *name == "umbrage_visibility"));
+    assert!(names.iter().all(|name| name.to_lowercase().starts_with("umbrage")), "{names:?}");
 }
 
 #[test]

@@ -49,6 +49,12 @@ fn a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined() {
 
     stage.shadows.set_proxy(mesh, None).unwrap();
     stage.assert_shadow_of(sun, &pair(&own, &own), "without the proxy");
+
+    stage.shadows.set_proxy(mesh, Some(proxy)).unwrap();
+    assert!(stage.frame().work.proxy_triangles > 0);
+    stage.shadows.clear_proxies();
+    stage.assert_shadow_of(sun, &pair(&own, &own), "without any proxy");
+    stage.shadows.remove_mesh(proxy.mesh).unwrap();
 }
 
 #[test]

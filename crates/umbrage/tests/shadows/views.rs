@@ -6,8 +6,8 @@ use umbrage::{Filter, Light};
 
 use crate::host::{Camera, SUN, Shape, Stage, config, ground};
 
-/// It lies in the plane of no face, where lit and dark would be equally true.
-const BULB: DVec3 = dvec3(0.0, 7.0, 2.5);
+/// It grazes no face of the boxes.
+const BULB: DVec3 = dvec3(2.0, 7.0, 4.0);
 
 fn boxes() -> Shape {
     Shape::cuboid([-2.0, 1.0, 0.0], [2.0; 3])
@@ -34,7 +34,7 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
             "reversed orthographic",
             lens(directx::orthographic(-6.0, 6.0, -4.5, 4.5, 40.0, 0.0), true),
         ),
-        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.504, 0.396, 1.0, 100.0), false)),
+        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.5, 0.4, 1.0, 100.0), false)),
         ("jittered", lens(jitter * usual.clip_from_view, true)),
         (
             "left-handed",
@@ -56,6 +56,34 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
             stage.truth(light, &nothing).assert_not_shown_by(&picture, name);
             stage.camera = camera;
         }
+    }
+}
+
+#[test]
+fn no_default_assumes_metres_or_an_up_axis() {
+    let z_up = DMat4::from_rotation_x(std::f64::consts::FRAC_PI_2);
+    for (scale, turn) in [(1e-4, DMat4::IDENTITY), (1e5, DMat4::IDENTITY), (100.0, z_up)] {
+        let world_from_metres = turn * DMat4::from_scale(DVec3::splat(scale));
+        let mut stage = Stage::empty(config());
+        stage.show(&ground().with(&boxes()).transformed(world_from_metres));
+        let usual = Camera::default();
+        stage.camera = Camera {
+            world_from_view: turn * usual.moved((scale - 1.0) * usual.eye()).world_from_view,
+            clip_from_view: directx::perspective_infinite_reverse(
+                Camera::FIELD_OF_VIEW_RAD,
+                4.0 / 3.0,
+                0.1 * scale,
+            ),
+            ..usual
+        };
+        let lights = [
+            Light::directional(turn.transform_vector3(SUN)),
+            Light::point(world_from_metres.transform_point3(BULB)),
+        ]
+        .map(|light| stage.shadows.add_light(light).unwrap());
+        let case = format!("{scale} units to the metre");
+        let [of_sun, _] = lights.map(|id| stage.assert_shadow_of(id, &Shape::default(), &case));
+        stage.truth(lights[1], &Shape::default()).assert_not_shown_by(&of_sun, &case);
     }
 }
 

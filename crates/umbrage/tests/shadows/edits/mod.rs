@@ -36,6 +36,7 @@ pub const VISIBLE_EDITS: &[Edit] = edits![
     swap_cutout,
     replace_cutout,
     change_proxy,
+    clear_proxies,
     pose_skin,
     pose_morph,
     write_vertices,

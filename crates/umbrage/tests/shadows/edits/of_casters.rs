@@ -93,6 +93,10 @@ impl World {
         self.stage.shadows.set_proxy(self.random.pick(&self.meshes), proxy).unwrap();
     }
 
+    pub fn clear_proxies(&mut self) {
+        self.stage.shadows.clear_proxies();
+    }
+
     pub fn pose_skin(&mut self) {
         let joints = [(); 2].map(|()| {
             let joint =

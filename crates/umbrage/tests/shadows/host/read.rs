@@ -21,6 +21,15 @@ fn answer(question: Question) -> Answer {
 }
 ";
 
+const LAMPS_WGSL: &str = "
+alias Question = vec2u;
+alias Answer = u32;
+
+fn answer(pixel: Question) -> Answer {
+    return umbrage_mask_lamps(pixel, 0u);
+}
+";
+
 const PROBE_WGSL: &str = "
 struct Question { position: vec3f, light: u32, normal: vec3f, view: u32 }
 struct Answer { on_surface: f32, in_air: f32, level: i32 }
@@ -130,6 +139,16 @@ pub fn mask(screen: &Screen, light: LightId) -> Picture {
     let questions: Vec<_> =
         screen.camera.pixels().map(|[x, y]| [left + x, top + y, light.index(), 0]).collect();
     Picture(READER.ask(&questions, &[screen.mask.bind_entry(SLOTS)]))
+}
+
+/// The lamps that the mask lists at each pixel, among the lights numbered under 32.
+pub fn listed_lamps(screen: &Screen) -> Vec<u32> {
+    static READER: LazyLock<Reader> = LazyLock::new(|| {
+        let entry = ScreenMask::layout_entry(SLOTS, ShaderStages::COMPUTE);
+        Reader::new(ScreenMask::wgsl(SLOTS) + LAMPS_WGSL, vec![entry])
+    });
+    let questions: Vec<_> = screen.camera.pixels().collect();
+    READER.ask(&questions, &[screen.mask.bind_entry(SLOTS)])
 }
 
 /// Each point is a position from the first view's origin, and a normal.

@@ -12,8 +12,8 @@ use super::{Camera, Picture, Ray, Shape};
 const EDGE_REACH_PX: usize = 2;
 /// The most that edges may be off on average.
 const MEAN_EDGE_ERROR_PX: f64 = 0.5;
-/// The most pixels that may be dark on a crease between lit faces, as a share of the picture.
-const DARK_CREASES: f64 = 0.0005;
+/// The most pixels that may be wrong where two faces meet, as a share of the picture.
+const WRONG_ON_CREASES: f64 = 0.0005;
 /// The fewest pixels, of shadow and of light, that must lie beyond the reach of every edge.
 const FEWEST_CLEAR_PIXELS: usize = 20;
 
@@ -31,7 +31,7 @@ struct Score {
     /// Those of them that no edge explains.
     gross: usize,
     /// Those that only a crease explains.
-    dark_creases: usize,
+    on_creases: usize,
     /// Shadowed pixels next to lit ones.
     edge: usize,
     clear_shadow: usize,
@@ -86,8 +86,8 @@ impl Truth {
         self.neighbours(pixel, reach).map(|other| self.is_lit[other])
     }
 
-    /// Whether the next pixel shows another face. That is an edge even if both are lit: a texel at the
-    /// foot of a wall may hold the wall's depth, and a depth buffer gives no normal on a fold.
+    /// Whether the next pixel shows another face. That is an edge even if both are lit or both dark: a
+    /// texel at the foot of a wall may hold the wall's depth, and depth gives no true normal on a fold.
     fn is_on_a_crease(&self, pixel: usize) -> bool {
         let mut others = self.neighbours(pixel, 1).filter_map(|other| self.normals[other]);
         self.normals[pixel].is_some_and(|own| others.any(|other| own.dot(other) < 0.5))
@@ -106,9 +106,9 @@ impl Truth {
             let is_right = if is_lit { *visibility >= 0.5 } else { *visibility < 0.5 };
             let is_clear = self.is_clear(pixel);
             score.wrong += usize::from(!is_right);
-            let is_dark_crease = !is_right && is_clear && is_lit && self.is_on_a_crease(pixel);
-            score.dark_creases += usize::from(is_dark_crease);
-            score.gross += usize::from(!is_right && is_clear && !is_dark_crease);
+            let is_crease = !is_right && is_clear && self.is_on_a_crease(pixel);
+            score.on_creases += usize::from(is_crease);
+            score.gross += usize::from(!is_right && is_clear && !is_crease);
             score.edge += usize::from(!is_lit && self.around(pixel, 1).any(|o| o == Some(true)));
             score.clear_shadow += usize::from(is_clear && !is_lit);
             score.clear_light += usize::from(is_clear && is_lit);
@@ -136,7 +136,7 @@ impl Truth {
         );
         assert!(
             score.gross == 0
-                && score.dark_creases as f64 <= DARK_CREASES * picture.0.len() as f64
+                && score.on_creases as f64 <= WRONG_ON_CREASES * picture.0.len() as f64
                 && edge_error_px <= MEAN_EDGE_ERROR_PX,
             "{case}: {score:?}\n{}",
             self.drawing(picture)
