@@ -10,6 +10,8 @@ use crate::{
     statistics::median,
 };
 
+const MAX_REPEATS: u32 = 16;
+
 /// Times are medians over the frames; the rest describes the last frame.
 #[derive(Serialize)]
 pub struct Stats {
@@ -30,14 +32,23 @@ pub fn play(renderer: &mut Renderer, options: &SceneOptions, show: Show) -> Resu
         (0..frames - 1).map(|frame| renderer.draw(Frame::at(options.time_s(frame), None)));
     let mut times = before_last.collect::<Result<Vec<_>>>()?;
     let last = Frame::at(options.time_s(frames - 1), Some(show));
-    let (last_times, report) = renderer.draw_reported(last)?;
+    let (last_times, mut report) = renderer.draw_reported(last)?;
     times.push(last_times);
+    let mut pages_drawn = report.pages.drawn;
+    // Pages that overflowed the library's work lists wait for them to grow, and a picture must not.
+    for _ in 0..MAX_REPEATS {
+        if report.pages.pending == 0 || renderer.config().max_pages_per_frame.is_some() {
+            break;
+        }
+        (_, report) = renderer.draw_reported(last)?;
+        pages_drawn += report.pages.drawn;
+    }
     let stats = Stats {
         frames,
         shadow_gpu_ms: median(times.iter().filter_map(|frame| frame.shadow_gpu_ms)),
         shadow_cpu_ms: median(times.iter().map(|frame| frame.shadow_cpu_ms)),
         prepass_gpu_ms: median(times.iter().filter_map(|frame| frame.prepass_gpu_ms)),
-        pages_drawn: report.pages.drawn,
+        pages_drawn,
         depth_mib: report.sizing.depth_mib,
         mask_bytes: renderer.mask_bytes(),
         report,

@@ -181,6 +181,10 @@ impl Renderer {
         &self.scene
     }
 
+    pub fn config(&self) -> &umbrage::Config {
+        &self.settings.config
+    }
+
     pub fn size(&self) -> [u32; 2] {
         self.settings.size
     }

@@ -102,6 +102,25 @@ fn stats_show_that_a_still_frame_draws_only_with_caching_off() {
 }
 
 #[test]
+fn a_picture_waits_for_pages_that_overflowed_the_work_lists_unless_pages_are_limited() {
+    let mut stage = Stage::new();
+    let roof = stage.json["nodes"][1].clone();
+    let nodes = stage.json["nodes"].as_array_mut().unwrap();
+    nodes.resize(2000, roof);
+    stage.json["scenes"][0]["nodes"] = (0..nodes.len()).collect();
+    let sandbox = (stage.sandbox())
+        .with_file("free.toml", "detail_bias = -4")
+        .with_file("limited.toml", "detail_bias = -4\nmax_pages_per_frame = 1000");
+    let pending = |settings: &str| {
+        let options = format!("--budget-mib 1 --settings {settings} --stats stats.json");
+        assert_shadow_from_row(&sandbox.mask(&format!("{ARGUMENTS} {options}")), TOP);
+        sandbox.json("stats.json")["report"]["pages"]["pending"].as_u64().unwrap()
+    };
+    assert_eq!(pending("free.toml"), 0);
+    assert!(pending("limited.toml") > 0, "the lists did not overflow");
+}
+
+#[test]
 fn options_override_a_settings_file_that_windows_saved() {
     let settings = "\u{feff}# No shadows\r\nquality = \"off\"\r\ndetail_bias = 0\r\n";
     let sandbox = Stage::new().sandbox().with_file("settings.toml", settings);
