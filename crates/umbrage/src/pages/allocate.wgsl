@@ -36,13 +36,7 @@ fn enlist(index: u32, slot: Slot, flags: u32) {
     slots[index].slot = slot;
     atomicStore(&slots[index].flags, flags);
     umbrage_tables.words[slot.entry] |= HELD << 16u;
-    if (flags & STALE) == 0u {
-        return;
-    }
-    if is_floor(slot) {
-        // The first draws are kept for the coarsest pages, so that these reach the work lists first.
-        atomicAdd(&tally.totals.draws, 1u);
-    } else {
+    if (flags & STALE) != 0u && !is_floor(slot) {
         atomicAdd(&tally.totals.waiting[priority_of(slot, flags)], 1u);
     }
 }
@@ -208,13 +202,8 @@ fn schedule(invocation: Invocation) {
     }
     slots[index].slot = Slot(slot.key, plan.run, slot.entry, current_version(slot.key), plan.sway_version, slot.backup, 0u, 0u, 0u, 0u);
 
-    var place = 0u;
-    if is_floor(slot) {
-        place = atomicAdd(&tally.totals.floor_tickets, 1u);
-    } else {
-        place = atomicAdd(&tally.totals.draws, 1u);
-    }
-    draws[place].draw = Draw(page_of(slot.key), index, select(slot.backup - 1u, index, slot.backup == 0u), kinds, 0u);
+    let place = atomicAdd(&tally.totals.draws, 1u);
+    draws[place].draw = Draw(page_of(slot.key), index, select(slot.backup - 1u, index, slot.backup == 0u), kinds, u32(is_floor(slot)));
     atomicStore(&draws[place].flags, 0u);
     atomicMax(&dispatches[CLEAR_DISPATCH].y, place + 1u);
     atomicMax(&dispatches[GROUPS_DISPATCH].y, place + 1u);

@@ -8,7 +8,19 @@ const VERTEX_ROUNDING = 0x1p-22f;
 // A mesh with no more clusters than this is not worth a workgroup.
 const FEW_CLUSTERS = 8u;
 
+// When a list runs out, the coarsest pages stand in for the others, so those may not take all of it.
+fn is_within_quota(draw: u32, quota: u32) -> bool {
+    if draws[draw].draw.is_floor != 0u || atomicAdd(&tally.totals.quota_tickets[quota], 1u) < plan.quotas[quota] {
+        return true;
+    }
+    atomicOr(&draws[draw].flags, INCOMPLETE);
+    return false;
+}
+
 fn append_for(draw: u32, list: u32, item: vec2u) -> u32 {
+    if !is_within_quota(draw, list) {
+        return NONE;
+    }
     let place = append(list, item);
     if place == NONE {
         atomicOr(&draws[draw].flags, INCOMPLETE);
@@ -111,6 +123,9 @@ fn cull_casters(invocation: Invocation) {
     }
     let placed = place_caster(page, caster);
     if !box_reaches(placed.page_from_local, page.is_lamp != 0u, caster.centre, caster.half + caster.sway) {
+        return;
+    }
+    if !is_within_quota(visit.x, PAIRS_QUOTA) {
         return;
     }
     let pair = make_pair(visit.x, member, caster, placed);

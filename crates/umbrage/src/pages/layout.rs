@@ -32,6 +32,8 @@ shared_with_wgsl! {
         CHUNKS: u32 = 1;
         CLUSTERS: u32 = 2;
         BANDS: u32 = 3;
+        /// Bands are never dropped, so their place among the quotas goes to the pairs.
+        PAIRS_QUOTA: u32 = BANDS;
         /// Indirect dispatches, after one for each list.
         CLEAR_DISPATCH: u32 = 4;
         GROUPS_DISPATCH: u32 = 5;
@@ -48,6 +50,8 @@ shared_with_wgsl! {
         suns: UVec4,
         list_starts: UVec4,
         list_sizes: UVec4,
+        /// The most that pages other than the coarsest may take: visits, chunks, clusters and pairs.
+        quotas: UVec4,
         sun_count: u32,
         lamp_words: u32,
         /// Counts the frames that ran.
@@ -110,7 +114,8 @@ shared_with_wgsl! {
         still_slot: u32,
         /// The layers of casters to draw.
         kinds: u32,
-        _pad: u32,
+        /// Whether it is one of a light's coarsest pages, for which part of each list is kept.
+        is_floor: u32,
     }
 
     /// A caster on a page.
@@ -154,6 +159,8 @@ shared_with_wgsl! {
         /// The request bits that count in this frame, by turn.
         wanted: [Atomic; 4],
         list_lengths: [Atomic; 4],
+        /// What pages other than the coarsest have asked for, in the order of `Plan::quotas`.
+        quota_tickets: [Atomic; 4],
         mask_groups: [Atomic; 8],
         lost_requests: Atomic,
         step: Atomic,
@@ -165,7 +172,6 @@ shared_with_wgsl! {
         taken: Atomic,
         draw_tickets: Atomic,
         draws: Atomic,
-        floor_tickets: Atomic,
         pairs: Atomic,
         unfinished: Atomic,
         backups: Atomic,

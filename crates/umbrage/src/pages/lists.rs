@@ -2,12 +2,15 @@
 
 use glam::{UVec2, UVec4};
 
-use super::layout::{BANDS, CHUNKS, CLUSTERS, Pair, Totals, VISITS};
+use super::layout::{BANDS, CHUNKS, CLUSTERS, PAIRS_QUOTA, Pair, Totals, VISITS};
 use crate::gpu::buffer::{self, Storage};
 use crate::scene::Scene;
 
 /// A band's item has 24 bits for its pair.
 const MAX_PAIRS: u64 = 1 << 24;
+
+/// The most of a list that is kept for the coarsest pages. On those, small casters cover no texel.
+const MAX_RESERVE: u64 = 1 << 16;
 
 pub struct Lists {
     pub items: Storage,
@@ -16,6 +19,8 @@ pub struct Lists {
     /// The most that any frame has asked for.
     needed: [u64; 4],
     needed_pairs: u64,
+    /// Kept for the coarsest pages, in the order of the quotas.
+    reserves: [u64; 4],
     max_items: u64,
     max_pairs: u64,
     /// A limit on pages per frame, while all at once would not fit lists of any size.
@@ -31,6 +36,7 @@ impl Lists {
             sizes: UVec4::ZERO,
             needed: [0; 4],
             needed_pairs: 0,
+            reserves: [0; 4],
             max_items: max_bytes / size_of::<UVec2>() as u64 / 4,
             max_pairs: (max_bytes / size_of::<Pair>() as u64).min(MAX_PAIRS),
             throttle: None,
@@ -44,6 +50,9 @@ impl Lists {
         let guess = |things: u64, pages_each: u64, things_each: u64| {
             (things * slots).min((things * pages_each).min(1 << 20) + slots.min(4096) * things_each)
         };
+        // A sun has up to four coarsest pages.
+        self.reserves = [groups, scene.clusters / 8, scene.clusters, rows]
+            .map(|things| (4 * things).min(MAX_RESERVE));
         let mut guesses = [0; 4];
         guesses[VISITS as usize] = guess(groups, 32, 64);
         guesses[CHUNKS as usize] = guess(scene.clusters / 8, 8, 64);
@@ -69,14 +78,26 @@ impl Lists {
         }
     }
 
+    pub fn quotas(&self) -> UVec4 {
+        let mut sizes = self.sizes;
+        sizes[PAIRS_QUOTA as usize] = (self.pairs.bytes() / size_of::<Pair>() as u64) as u32;
+        sizes - UVec4::from(self.reserves.map(|reserve| reserve as u32)).min(sizes / 2)
+    }
+
     pub fn starts(&self) -> UVec4 {
         let UVec4 { x, y, z, .. } = self.sizes;
         UVec4::new(0, x, x + y, x + y + z)
     }
 
     pub fn learn(&mut self, totals: &Totals) {
-        let lengths = totals.list_lengths.map(|length| u64::from(length.0));
-        let pairs = u64::from(totals.pairs.0);
+        let with_reserve = |quota: u32| {
+            u64::from(totals.quota_tickets[quota as usize].0) + self.reserves[quota as usize]
+        };
+        let mut lengths = totals.list_lengths.map(|length| u64::from(length.0));
+        for list in [VISITS, CHUNKS, CLUSTERS] {
+            lengths[list as usize] = lengths[list as usize].max(with_reserve(list));
+        }
+        let pairs = u64::from(totals.pairs.0).max(with_reserve(PAIRS_QUOTA));
         self.needed = std::array::from_fn(|list| self.needed[list].max(lengths[list]));
         self.needed_pairs = self.needed_pairs.max(pairs);
         // Bands that do not fit are drawn by the thread that found them.

@@ -50,6 +50,7 @@ impl Pages {
             suns: UVec4::from(std::array::from_fn(|sun| suns.get(sun).copied().unwrap_or(0))),
             list_starts: self.lists.starts(),
             list_sizes: self.lists.sizes,
+            quotas: self.lists.quotas(),
             sun_count: suns.len() as u32,
             lamp_words: scene.lights.lamp_words(),
             run: self.run,

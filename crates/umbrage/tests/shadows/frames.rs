@@ -65,7 +65,7 @@ fn pages_whose_casters_overflow_the_work_lists_wait_and_are_never_cached_without
         pending.push(stage.frame().pages.pending);
         let kept = truth.shadow_kept_by(&stage.mask(0, sun));
         println!("{pending:?} pages pending, {:.1} % of the shadow kept", 100.0 * kept);
-        assert!(kept >= 0.6 && pending.len() <= 4, "{kept} kept, with {pending:?} pending");
+        assert!(kept >= 0.8 && pending.len() <= 4, "{kept} kept, with {pending:?} pending");
     }
     assert!(pending[0] > 0, "the lists did not overflow");
     truth.assert_shown_by(&stage.mask(0, sun), "once no page waits");
