@@ -65,6 +65,7 @@ pub enum Show {
     Lit,
     Mask { light: usize },
     Levels { light: usize },
+Maps,
 }
 
 /// One frame to draw.
@@ -179,6 +180,10 @@ impl Renderer {
     /// The scene as the last frame had it.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    pub fn config(&self) -> &umbrage::Config {
+        &self.settings.config
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -347,7 +352,7 @@ impl Renderer {
                 Some(Show::Mask { light } | Show::Levels { light }) => {
                     self.lighting.shadow_index(light)
                 }
-                Some(Show::Lit) | None => 0,
+                Some(Show::Lit | Show::Maps) | None => 0,
             },
             sample_index,
             padding: [0; 2],

@@ -135,6 +135,11 @@ fn mask_on_screen(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(vec3f(umbrage_mask(frame.shown_light, vec2u(pixel.xy))), 1.0);
 }
 
+@fragment
+fn maps(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return vec4f(vec3f(umbrage_maps_picture(pixel.xy, frame.size_pixels)), 1.0);
+}
+
 // A hue for each level, far round the wheel from its neighbours', darkened by the shadow.
 @fragment
 fn levels(surface: Surface) -> @location(0) vec4f {
