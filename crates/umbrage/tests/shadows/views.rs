@@ -3,8 +3,9 @@
 use glam::dcamera::rh::proj::directx;
 use glam::{DMat4, DVec3, dvec2, dvec3};
 use umbrage::{Filter, Light};
+use wgpu::TextureFormat::{Depth16Unorm, Depth24Plus, Depth24PlusStencil8, R32Float};
 
-use crate::host::{Camera, SUN, Shape, Stage, config, ground};
+use crate::host::{Camera, SUN, Shape, Stage, config, gpu, ground};
 
 /// It grazes no face of the boxes.
 const BULB: DVec3 = dvec3(2.0, 7.0, 4.0);
@@ -43,6 +44,21 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
                 ..lens(usual.clip_from_view * flip, true)
             },
         ),
+        ("with stencil", Camera { depth_format: Depth24PlusStencil8, ..usual }),
+        (
+            "forward, in 24 bits",
+            Camera {
+                depth_format: Depth24Plus,
+                ..lens(directx::perspective(fov, aspect, 0.1, 100.0), false)
+            },
+        ),
+        (
+            "in 16 bits",
+            Camera {
+                depth_format: Depth16Unorm,
+                ..lens(directx::perspective(fov, aspect, 0.5, 100.0), false)
+            },
+        ),
         ("in a viewport", Camera { margin: [37, 21], ..Camera::new([150, 101]) }),
     ];
     let nothing = Shape::default();
@@ -57,6 +73,22 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
             stage.camera = camera;
         }
     }
+}
+
+#[test]
+fn a_colour_texture_can_hold_the_depth() {
+    let (mut stage, sun) = Stage::sunlit(config());
+    let of_bare_ground = stage.render(sun);
+    stage.show(&boxes());
+    let camera = stage.camera;
+    let clip_from_world = camera.clip_from_view * camera.world_from_view.inverse();
+    let depth_along =
+        |ray| clip_from_world.project_point3(stage.receivers.hit(ray).unwrap().position).z;
+    let depths: Vec<_> = camera.rays().map(|ray| depth_along(ray) as f32).collect();
+    stage.screens[0].depth_aspect =
+        gpu().texture(camera.size, R32Float, bytemuck::cast_slice(&depths));
+    let picture = stage.assert_shadow_of(sun, &Shape::default(), "R32Float");
+    assert!(picture != of_bare_ground);
 }
 
 #[test]

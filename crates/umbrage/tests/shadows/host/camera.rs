@@ -4,13 +4,14 @@ use glam::dcamera::rh::proj::directx;
 use glam::dcamera::rh::view::look_at_mat4;
 use glam::{DMat4, DVec2, DVec3, dvec2, dvec3};
 
-use super::Ray;
+use super::{DEPTH_FORMAT, Ray};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
     pub world_from_view: DMat4,
     pub clip_from_view: DMat4,
     pub is_reversed: bool,
+    pub depth_format: wgpu::TextureFormat,
     pub size: [u32; 2],
     /// The viewport leaves this many pixels of the depth texture free on each side.
     pub margin: [u32; 2],
@@ -36,6 +37,7 @@ impl Camera {
                 0.1,
             ),
             is_reversed: true,
+            depth_format: DEPTH_FORMAT,
             size,
             margin: [0, 0],
             samples: 1,

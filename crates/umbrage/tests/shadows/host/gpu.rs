@@ -72,14 +72,18 @@ impl Gpu {
     }
 
     pub fn image(&self, size: [u32; 2], texels: &[[u8; 4]]) -> wgpu::TextureView {
-        let descriptor = texture_descriptor(size, wgpu::TextureFormat::Rgba8Unorm);
+        self.texture(size, wgpu::TextureFormat::Rgba8Unorm, texels.as_flattened())
+    }
+
+    pub fn texture(
+        &self,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        bytes: &[u8],
+    ) -> wgpu::TextureView {
+        let descriptor = texture_descriptor(size, format);
         self.device
-            .create_texture_with_data(
-                &self.queue,
-                &descriptor,
-                Default::default(),
-                texels.as_flattened(),
-            )
+            .create_texture_with_data(&self.queue, &descriptor, Default::default(), bytes)
             .create_view(&Default::default())
     }
 

@@ -36,6 +36,8 @@ pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 pub struct Screen {
     pub camera: Camera,
     pub depth: wgpu::TextureView,
+    /// What the library reads.
+    pub depth_aspect: wgpu::TextureView,
     pub mask: ScreenMask,
     pipeline: wgpu::RenderPipeline,
 }
@@ -58,7 +60,7 @@ impl Screen {
             },
             primitive: Default::default(),
             depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
+                format: camera.depth_format,
                 depth_write_enabled: Some(true),
                 depth_compare: Some(nearer),
                 stencil: Default::default(),
@@ -69,9 +71,15 @@ impl Screen {
             multiview_mask: None,
             cache: None,
         });
+        let depth = gpu().target(size, camera.depth_format, camera.samples);
+        let depth_aspect = depth.texture().create_view(&wgpu::TextureViewDescriptor {
+            aspect: wgpu::TextureAspect::DepthOnly,
+            ..Default::default()
+        });
         Self {
             camera,
-            depth: gpu().target(size, DEPTH_FORMAT, camera.samples),
+            depth,
+            depth_aspect,
             mask: shadows.create_mask(camera.size).unwrap(),
             pipeline,
         }
@@ -79,7 +87,9 @@ impl Screen {
 
     /// Keeps the depth texture and the mask if they suit the camera.
     pub fn aim(&mut self, shadows: &Shadows, camera: Camera) {
-        let kind = |camera: Camera| (camera.viewport(), camera.samples, camera.is_reversed);
+        let kind = |camera: Camera| {
+            (camera.viewport(), camera.samples, camera.is_reversed, camera.depth_format)
+        };
         if kind(camera) != kind(self.camera) {
             *self = Self::new(shadows, camera);
         }
@@ -126,7 +136,8 @@ impl Screen {
     pub fn view(&self) -> View<'_> {
         let camera = &self.camera;
         let depth = if camera.is_reversed { Depth::Reversed } else { Depth::Forward };
-        let mut view = View::new(camera.world_from_view, camera.clip_from_view, depth(&self.depth));
+        let mut view =
+            View::new(camera.world_from_view, camera.clip_from_view, depth(&self.depth_aspect));
         view.viewport = camera.viewport();
         view.origin = camera.origin.into();
         view.air_distance = camera.air_distance;
