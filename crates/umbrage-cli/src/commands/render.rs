@@ -8,7 +8,7 @@ use umbrage_scene::Motion;
 use super::playback::play;
 use crate::{
     gpu::Gpu,
-    options::{Options, check_light, not_in_this_version, scene_help},
+    options::{Options, check_light,  scene_help},
     output::Output,
     renderer::{Renderer, Show},
 };
@@ -21,9 +21,9 @@ enum View {
     Lit,
     /// One light's visibility, as linear grey
     Mask,
-    /// A colour for each level of one light's shadow
+    /// A colour for each level or cascade of one light's shadow
     Levels,
-    /// The shadow maps themselves (not in this version)
+    /// The page pool, or the cascades beside the atlas
     Maps,
 }
 
@@ -57,7 +57,7 @@ impl Render {
             View::Lit => Show::Lit,
             View::Mask => Show::Mask { light },
             View::Levels => Show::Levels { light },
-            View::Maps => return Err(not_in_this_version("--view maps")),
+            View::Maps => Show::Maps,
         };
         let settings = options.settings(DEFAULT_SIZE)?;
         let output = Output::check(&self.output)?;
@@ -69,7 +69,7 @@ impl Render {
         let (last, stats) = play(&mut renderer, &options.scene, show)?;
         match show {
             Show::Lit => output.write_picture(renderer.read_averaged(last, self.samples)?)?,
-            Show::Levels { .. } => output.write_picture(renderer.read_averaged(last, 1)?)?,
+            Show::Levels { .. } | Show::Maps => output.write_picture(renderer.read_averaged(last, 1)?)?,
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }
         stats_output.map_or(Ok(()), |output| output.write_json(&stats))

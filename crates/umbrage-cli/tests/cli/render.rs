@@ -17,9 +17,9 @@ const SUNLIT: (u32, u32) = (16, 32);
 #[test]
 fn both_lookups_put_a_hard_shadow_where_geometry_does() {
     let sandbox = Stage::new().sandbox();
-    for lookup in ["mask", "fragment"] {
-        let mask = sandbox.mask(&format!("{ARGUMENTS} --filter hard --lookup {lookup}"));
-        assert_eq!(mask.dimensions(), (64, 64));
+    for options in ["mask", "fragment", "mask --technique classic", "fragment --technique classic"] {
+ let mask = sandbox.mask(&format!("{ARGUMENTS} --filter hard --lookup {options}"));
+assert_eq!(mask.dimensions(), (64, 64));
         assert!(mask.iter().all(|value| [0, 255].contains(value)));
         assert_shadow_from_row(&mask, TOP);
     }
@@ -36,6 +36,18 @@ fn a_lit_picture_is_darker_in_the_shadow_unless_shadows_are_off() {
     assert!(contrast("") > 50);
     assert!(contrast("--view levels") > 30);
     assert!(contrast("--quality off").abs() < 10);
+}
+
+#[test]
+fn the_maps_show_what_was_drawn_and_are_black_when_shadows_are_off() {
+ let sandbox = Stage::new().sandbox();
+ let filled_pixels = |options: &str| {
+  sandbox.run(&format!("render {ARGUMENTS} --view maps -o out.png {options}"));
+  sandbox.picture("out.png").into_luma8().iter().filter(|grey| **grey > 0).count()
+ };
+ assert!(filled_pixels("--budget-mib 1") > 50);
+ assert!(filled_pixels("--technique classic --quality low") > 50);
+ assert_eq!(filled_pixels("--quality off"), 0);
 }
 
 #[test]
@@ -99,6 +111,25 @@ fn stats_show_that_a_still_frame_draws_only_with_caching_off() {
     assert!(uncached["shadow_cpu_ms"].as_f64() > Some(0.0));
     assert!(uncached.get("shadow_gpu_ms").is_some());
     assert!((1.0..=8.0).contains(&uncached["depth_mib"].as_f64().unwrap()));
+}
+
+#[test]
+fn a_picture_waits_for_pages_that_overflowed_the_work_lists_unless_pages_are_limited() {
+    let mut stage = Stage::new();
+    let roof = stage.json["nodes"][1].clone();
+    let nodes = stage.json["nodes"].as_array_mut().unwrap();
+    nodes.resize(2000, roof);
+    stage.json["scenes"][0]["nodes"] = (0..nodes.len()).collect();
+    let sandbox = (stage.sandbox())
+        .with_file("free.toml", "detail_bias = -4")
+        .with_file("limited.toml", "detail_bias = -4\nmax_pages_per_frame = 1000");
+    let pending = |settings: &str| {
+        let options = format!("--budget-mib 1 --settings {settings} --stats stats.json");
+        assert_shadow_from_row(&sandbox.mask(&format!("{ARGUMENTS} {options}")), TOP);
+        sandbox.json("stats.json")["report"]["pages"]["pending"].as_u64().unwrap()
+    };
+    assert_eq!(pending("free.toml"), 0);
+    assert!(pending("limited.toml") > 0, "the lists did not overflow");
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn draw_of(map: &Map) -> Draw {
     };
     let coarse = if map.is_coarse { COARSE } else { 0 };
     let uncut = if map.part == MapPart::Far { CUT_OFF } else { 0 };
-    Draw { page, kinds: STILL | MOVING | coarse | uncut, ..Default::default() }
+    Draw { page, kinds: STILL | MOVING | coarse | uncut, is_floor: 1, ..Default::default() }
 }
 
 /// Enough for every caster that the surveys found.

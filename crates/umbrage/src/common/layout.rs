@@ -38,6 +38,8 @@ shared_with_wgsl! {
         CHUNKS: u32 = 1;
         CLUSTERS: u32 = 2;
         BANDS: u32 = 3;
+        /// Bands are never dropped, so their place among the quotas goes to the pairs.
+        PAIRS_QUOTA: u32 = BANDS;
         /// Indirect dispatches, after one for each list.
         CLEAR_DISPATCH: u32 = 4;
         GROUPS_DISPATCH: u32 = 5;
@@ -54,6 +56,8 @@ shared_with_wgsl! {
         suns: UVec4,
         list_starts: UVec4,
         list_sizes: UVec4,
+        /// The most that pages other than the coarsest may take: visits, chunks, clusters and pairs.
+        quotas: UVec4,
         sun_count: u32,
         lamp_words: u32,
         /// Counts the frames that ran.
@@ -123,7 +127,8 @@ shared_with_wgsl! {
         still_slot: u32,
         /// The layers of casters to draw; `COARSE` for a coarse pass; `CUT_OFF` to ignore the cutoffs.
         kinds: u32,
-        _pad: u32,
+        /// Whether nothing coarser can stand in for it, so that it may use all of each list.
+        is_floor: u32,
     }
 
     /// A caster on a page.
@@ -173,6 +178,8 @@ shared_with_wgsl! {
         /// The request bits that count in this frame, by turn.
         wanted: [Atomic; 4],
         list_lengths: [Atomic; 4],
+        /// What pages other than the coarsest have asked for, in the order of `Plan::quotas`.
+        quota_tickets: [Atomic; 4],
         mask_groups: [Atomic; 8],
         lost_requests: Atomic,
         step: Atomic,

@@ -3,11 +3,12 @@
 use glam::dcamera::rh::proj::directx;
 use glam::{DMat4, DVec3, dvec2, dvec3};
 use umbrage::{Filter, Light};
+use wgpu::TextureFormat::{Depth16Unorm, Depth24Plus, Depth24PlusStencil8, R32Float};
 
-use crate::host::{Camera, SUN, Shape, Stage, config, ground};
+use crate::host::{Camera, SUN, Shape, Stage, config, gpu, ground};
 
-/// It lies in the plane of no face, where lit and dark would be equally true.
-const BULB: DVec3 = dvec3(0.0, 7.0, 2.5);
+/// It grazes no face of the boxes.
+const BULB: DVec3 = dvec3(2.0, 7.0, 4.0);
 
 fn boxes() -> Shape {
     Shape::cuboid([-2.0, 1.0, 0.0], [2.0; 3])
@@ -34,13 +35,28 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
             "reversed orthographic",
             lens(directx::orthographic(-6.0, 6.0, -4.5, 4.5, 40.0, 0.0), true),
         ),
-        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.504, 0.396, 1.0, 100.0), false)),
+        ("off centre", lens(directx::frustum(-0.3, 0.9, -0.5, 0.4, 1.0, 100.0), false)),
         ("jittered", lens(jitter * usual.clip_from_view, true)),
         (
             "left-handed",
             Camera {
                 world_from_view: usual.world_from_view * flip,
                 ..lens(usual.clip_from_view * flip, true)
+            },
+        ),
+        ("with stencil", Camera { depth_format: Depth24PlusStencil8, ..usual }),
+        (
+            "forward, in 24 bits",
+            Camera {
+                depth_format: Depth24Plus,
+                ..lens(directx::perspective(fov, aspect, 0.1, 100.0), false)
+            },
+        ),
+        (
+            "in 16 bits",
+            Camera {
+                depth_format: Depth16Unorm,
+                ..lens(directx::perspective(fov, aspect, 0.5, 100.0), false)
             },
         ),
         ("in a viewport", Camera { margin: [37, 21], ..Camera::new([150, 101]) }),
@@ -56,6 +72,50 @@ fn every_depth_convention_and_viewport_gives_the_true_shadows() {
             stage.truth(light, &nothing).assert_not_shown_by(&picture, name);
             stage.camera = camera;
         }
+    }
+}
+
+#[test]
+fn a_colour_texture_can_hold_the_depth() {
+    let (mut stage, sun) = Stage::sunlit(config());
+    let of_bare_ground = stage.render(sun);
+    stage.show(&boxes());
+    let camera = stage.camera;
+    let clip_from_world = camera.clip_from_view * camera.world_from_view.inverse();
+    let depth_along =
+        |ray| clip_from_world.project_point3(stage.receivers.hit(ray).unwrap().position).z;
+    let depths: Vec<_> = camera.rays().map(|ray| depth_along(ray) as f32).collect();
+    stage.screens[0].depth_aspect =
+        gpu().texture(camera.size, R32Float, bytemuck::cast_slice(&depths));
+    let picture = stage.assert_shadow_of(sun, &Shape::default(), "R32Float");
+    assert!(picture != of_bare_ground);
+}
+
+#[test]
+fn no_default_assumes_metres_or_an_up_axis() {
+    let z_up = DMat4::from_rotation_x(std::f64::consts::FRAC_PI_2);
+    for (scale, turn) in [(1e-4, DMat4::IDENTITY), (1e5, DMat4::IDENTITY), (100.0, z_up)] {
+        let world_from_metres = turn * DMat4::from_scale(DVec3::splat(scale));
+        let mut stage = Stage::empty(config());
+        stage.show(&ground().with(&boxes()).transformed(world_from_metres));
+        let usual = Camera::default();
+        stage.camera = Camera {
+            world_from_view: turn * usual.moved((scale - 1.0) * usual.eye()).world_from_view,
+            clip_from_view: directx::perspective_infinite_reverse(
+                Camera::FIELD_OF_VIEW_RAD,
+                4.0 / 3.0,
+                0.1 * scale,
+            ),
+            ..usual
+        };
+        let lights = [
+            Light::directional(turn.transform_vector3(SUN)),
+            Light::point(world_from_metres.transform_point3(BULB)),
+        ]
+        .map(|light| stage.shadows.add_light(light).unwrap());
+        let case = format!("{scale} units to the metre");
+        let [of_sun, _] = lights.map(|id| stage.assert_shadow_of(id, &Shape::default(), &case));
+        stage.truth(lights[1], &Shape::default()).assert_not_shown_by(&of_sun, &case);
     }
 }
 
