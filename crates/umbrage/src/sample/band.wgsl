@@ -8,9 +8,10 @@ struct UmbrageBand {
     // Of all bands. The last one takes every blocker over its start.
     widest: f32,
     is_last: bool,
-    // Whether wider bands have hidden some of the light, and whether they saw narrower blockers.
+    // Whether wider bands have hidden some of the light.
     follows_wider: bool,
-    is_expected: bool,
+    // With which to take the shares even if the band has no blocker here, unless it is negative.
+    assumed_radius: f32,
 }
 
 struct UmbrageCover {
@@ -21,13 +22,17 @@ struct UmbrageCover {
     radius: f32,
 }
 
-const UMBRAGE_NO_COVER = UmbrageCover(vec3f(1.0, 0.0, 0.0), -1.0);
+const UMBRAGE_NO_COVER = UmbrageCover(vec3f(), -1.0);
 
 // The weight of a blocker that is too low to reach the cone. It tells nothing of the light, but where no
 // texel does, darkness is the answer that cannot leak.
 const UMBRAGE_LOW_WEIGHT = 0.0625;
 // A texel beside the cone that rises less steeply than this is more likely a lit wall than a blocker.
 const UMBRAGE_LIT_WALL_SLOPE = 3.0;
+// The kernel of this radius spreads as far as the least one does on the next level.
+const UMBRAGE_SEAM_RADIUS = 1.55;
+// A kernel up to this radius has at most 4 % of its weight beyond a side of the nearest 4×4 texels.
+const UMBRAGE_NEAREST_RADIUS = 1.6;
 
 // The scale and offset that turn a radius into its share in the bands from this one up, and in those above.
 struct UmbrageRamps {
@@ -48,17 +53,17 @@ fn umbrage_window_side(window: UmbrageWindow, radius: f32) -> u32 {
     return 2u * min(u32(ceil(umbrage_reach(radius))), min(umbrage_frame.border_texels, window.found.side / 2u));
 }
 
-// Sums over the band's blockers, each weighed by how much of the light it hides: of their radii, and of 1.
+// Sums over the band's blockers, each weighed by how much of the light it hides: of their heights, and of 1.
 fn umbrage_weigh(texels: UmbrageTexels, ramps: UmbrageRamps) -> vec2f {
     let share = texels.blocks * (umbrage_share(ramps.from_start, texels.radius) - umbrage_share(ramps.from_end, texels.radius));
     let per_area = 1.0 / umbrage_reach_squared(min(abs(texels.radius), vec4f(0x1p20f)));
     // A blocker beside the cone still counts a little, as it may stand for one that was not read.
     let weight = share * per_area * max(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area, vec4f(0x1p-10f));
-    return vec2f(dot(weight, texels.radius), umbrage_sum(weight));
+    return vec2f(dot(weight, texels.height), umbrage_sum(weight));
 }
 
 // Of the band's blockers, or -1 if there is none. It reads the nearest 4×4 texels, and a quarter of a wider window.
-fn umbrage_mean_radius(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> f32 {
+fn umbrage_mean_height(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> f32 {
     var sums = vec2f();
     let middle = umbrage_window_corner(window, 4u);
     for (var quad = 0u; quad < 4u; quad++) {
@@ -73,13 +78,17 @@ fn umbrage_mean_radius(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) ->
 }
 
 // The shares of `UmbrageCover`.
-fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKernel, noise: vec2f) -> vec3f {
+fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKernel, mean_height: f32, noise: vec2f) -> vec3f {
     let side = umbrage_window_side(window, kernel.radius);
     let corner = umbrage_window_corner(window, side);
     let is_turning = umbrage_is_turning() && side > 4u;
     let lit_wall_rise = UMBRAGE_LIT_WALL_SLOPE * window.found.scale.depth_per_texel;
+    let lift = window.plane.depth - window.found.scale.depth;
+    let roof = vec4f(select(max(mean_height - lift, 0.0), 1e30, mean_height < 0.0));
     var at = vec2u();
-    var lit = 0.0;
+    var ends_at_roof = false;
+    // In all, and short of where the receiver's plane passes through the blockers.
+    var lit = vec2f();
     // Of all blockers, of those from the band's start and from its end, and of the low ones.
     var hidden = vec4f();
     for (var quad = 0u; quad < select(side * side / 4u, UMBRAGE_TURNING_QUADS, is_turning); quad++) {
@@ -91,14 +100,29 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
         at = umbrage_next_block(at, 2u, side);
 
         let weights = umbrage_weights(kernel, texels.x, texels.y);
+        let is_past_roof = texels.rise > roof;
+        ends_at_roof |= any(is_past_roof & (texels.height < vec4f(-2.0 * lift)));
         let blocked = weights * texels.blocks;
         let aside = max(abs(texels.x), abs(texels.y));
         let is_low = (2.0 * texels.radius + 1.0 < aside) | (texels.height < aside * lit_wall_rise);
-        lit += umbrage_sum(weights - blocked);
+        lit += (weights - blocked) * mat2x4f(vec4f(1.0), vec4f(!is_past_roof));
         hidden += blocked * mat4x4f(vec4f(1.0), umbrage_share(ramps.from_start, texels.radius), umbrage_share(ramps.from_end, texels.radius), vec4f(is_low));
     }
-    let narrower = max(hidden.x - hidden.y - (1.0 - UMBRAGE_LOW_WEIGHT) * hidden.w, 0.0);
-    return vec3f(lit, hidden.y - hidden.z, narrower) / max(lit + hidden.x, 1e-6);
+    // Where a wall meets its roof, the texels past the joint seem lit: those outside, and a strip of the roof.
+    if (ends_at_roof && 2.0 * hidden.x > lit.x) || (lit.y == 0.0 && lit.x > 0.0 && hidden.x > 4.0 * lit.x) {
+        return vec3f(0.0, 0.0, 1.0);
+    }
+    let per_weight = 1.0 / max(lit.x + hidden.x, 1e-6);
+    // A sliver of light is not to be magnified by leaving the low blockers out.
+    let left_out = (1.0 - UMBRAGE_LOW_WEIGHT) * saturate(4.0 * lit.x * per_weight) * hidden.w;
+    return vec3f(lit.x, hidden.y - hidden.z, max(hidden.x - hidden.y - left_out, 0.0)) * per_weight;
+}
+
+// A sharp edge is as wide as a texel, and would double at once where the next level begins. This blur
+// widens it on the way there. Cascades fade into one another instead.
+fn umbrage_seam_blur(receiver: UmbrageReceiver) -> f32 {
+    let is_seam_ahead = !umbrage_has_maps() && umbrage_level_at_step(receiver, umbrage_tables.step) < receiver.top;
+    return select(0.0, UMBRAGE_SEAM_RADIUS * saturate(2.0 * receiver.wanted_texels - 3.0), is_seam_ahead);
 }
 
 fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLean, spread: f32, band: UmbrageBand, noise: vec2f) -> UmbrageCover {
@@ -110,14 +134,15 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     let is_first = band.start == 0.0;
 
     let bounds = umbrage_window_bounds(window, band.widest * per_unit);
-    if found.side == 0u || (!is_first && bounds.most_radius <= UMBRAGE_HANDOVER * start) {
+    if found.side == 0u || (!is_first && band.assumed_radius < 0.0 && bounds.most_radius <= UMBRAGE_HANDOVER * start) {
         return UMBRAGE_NO_COVER;
     }
     if bounds.is_covered && bounds.least_radius >= start && !band.follows_wider {
         return UmbrageCover(vec3f(0.0, 1.0, 0.0), band.start);
     }
-    let side = umbrage_window_side(window, clamp(bounds.most_radius, 0.0, end));
-    if is_first && side == 4u {
+    let blur = select(0.0, umbrage_seam_blur(receiver), is_first);
+    let most_radius = clamp(bounds.most_radius, 0.0, end);
+    if is_first && length(vec2f(most_radius, blur)) <= UMBRAGE_NEAREST_RADIUS {
         let blocked = umbrage_nearest_blockers(window) / 16.0;
         if blocked == 0.0 || (blocked == 1.0 && !band.follows_wider) {
             return UmbrageCover(vec3f(1.0 - blocked, blocked, 0.0), 0.0);
@@ -125,14 +150,15 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     }
 
     var ramps = UmbrageRamps(select(umbrage_ramp_to(start), vec2f(0.0, 1.0), is_first), select(umbrage_ramp_to(end), vec2f(), band.is_last));
-    let mean_radius = umbrage_mean_radius(window, ramps, side);
-    if mean_radius < 0.0 && !(is_first && band.is_expected) {
+    let height = umbrage_mean_height(window, ramps, umbrage_window_side(window, most_radius));
+    if height < 0.0 && band.assumed_radius < 0.0 {
         return UMBRAGE_NO_COVER;
     }
     if is_first {
         // No band follows, so its blockers count as the narrower ones, and settle what is left.
         ramps.from_start = ramps.from_end;
     }
-    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), clamp(mean_radius, 0.0, most));
-    return UmbrageCover(umbrage_shares(window, ramps, kernel, noise), kernel.radius * found.scale.world_per_texel);
+    let radius = select(height * window.radius_per_depth, band.assumed_radius * per_unit, height < 0.0);
+    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), min(radius, most), blur);
+    return UmbrageCover(umbrage_shares(window, ramps, kernel, height, noise), kernel.radius * found.scale.world_per_texel);
 }

@@ -25,15 +25,18 @@ fn umbrage_squared_along(normal: vec2f) -> vec3f {
     return normal.xxy * normal.xyy * vec3f(1.0, 2.0, 1.0);
 }
 
-fn umbrage_kernel(outline: UmbrageOutline, radius: f32) -> UmbrageKernel {
-    let halves = radius * outline.halves;
+// `blur` is a further radius, the same every way.
+fn umbrage_kernel(outline: UmbrageOutline, radius: f32, blur: f32) -> UmbrageKernel {
+    let sharp = radius * vec3f(outline.halves, 1.0);
+    let blurred = min(sqrt(sharp * sharp + blur * blur), vec3f(umbrage_frame.band_texels));
+    let halves = blurred.xy;
     let reaches_squared = umbrage_reach_squared(halves.xyxy).xy;
     let first = umbrage_squared_along(outline.normals[0]) / -reaches_squared.x;
     let second = umbrage_squared_along(outline.normals[1]) / -reaches_squared.y;
     let steepness = reaches_squared / (2.0 * halves + UMBRAGE_LEAST_REACH_SQUARED);
     let ellipse = vec4f(first + second, 1.0) * (steepness.x + steepness.y) / 2.0;
     let first_factor = select(ellipse, vec4f(first, 1.0) * steepness.x, outline.is_box);
-    return UmbrageKernel(radius, first_factor, vec4f(second, 1.0) * steepness.y, outline.is_box);
+    return UmbrageKernel(blurred.z, first_factor, vec4f(second, 1.0) * steepness.y, outline.is_box);
 }
 
 fn umbrage_factor(terms: vec4f, x: vec4f, y: vec4f) -> vec4f {

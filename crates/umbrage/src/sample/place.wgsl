@@ -12,6 +12,8 @@ struct UmbrageReceiver {
     zoom: f32,
     // The level that the point asks for, before any overflow bias.
     level: i32,
+    // The texel that it would like, in texels of that level. At 2 the next level begins.
+    wanted_texels: f32,
     finest: i32,
     top: i32,
 }
@@ -91,6 +93,10 @@ fn umbrage_level_under(size: f32) -> i32 {
     return i32(bitcast<u32>(size) >> 23u) - 127 + UMBRAGE_UNIT_LEVEL;
 }
 
+fn umbrage_texels_in(size: f32, finest: i32) -> f32 {
+    return size * umbrage_two_to(UMBRAGE_UNIT_LEVEL - clamp(umbrage_level_under(size), finest, 2 * UMBRAGE_UNIT_LEVEL));
+}
+
 fn umbrage_sun_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f32) -> UmbrageReceiver {
     let source = &umbrage_tables.lights[light];
     return UmbrageReceiver(
@@ -101,6 +107,7 @@ fn umbrage_sun_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f3
         view * UMBRAGE_MAX_SUNS + source.sun,
         1.0,
         clamp(umbrage_level_under(wanted_texel), source.finest, source.top),
+        umbrage_texels_in(wanted_texel, source.finest),
         source.finest,
         source.top,
     );
@@ -113,7 +120,7 @@ fn umbrage_lamp_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f
     let face = select(0u, umbrage_face_of(in_light), source.kind == UMBRAGE_CUBE);
     let position = umbrage_to_face(face, in_light);
     // The top level is one page, whose texel is `2 z / (zoom * page_texels)` wide.
-    let level = umbrage_level_under(wanted_texel * source.zoom * f32(umbrage_frame.page_texels) / (2.0 * position.z));
+    let size = wanted_texel * source.zoom * f32(umbrage_frame.page_texels) / (2.0 * position.z);
     return UmbrageReceiver(
         position,
         light,
@@ -121,7 +128,8 @@ fn umbrage_lamp_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f
         position.z > 0.0 && distance < source.range && in_light.z >= source.cos_half_angle * distance,
         face,
         source.zoom,
-        clamp(level, source.finest, source.top),
+        clamp(umbrage_level_under(size), source.finest, source.top),
+        umbrage_texels_in(size, source.finest),
         source.finest,
         source.top,
     );

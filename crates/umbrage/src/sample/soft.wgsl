@@ -6,6 +6,8 @@
 
 // What a band finds counts in full once this share of its kernel is clear of wider blockers.
 const UMBRAGE_ENOUGH_KNOWN = 0.125;
+// A kernel's rim reaches further than the light does. This much is cut from both ends of the result.
+const UMBRAGE_TAIL = 1.0 / 64.0;
 
 // The same receiver on the cube face that lies beyond the nearer side of its own, along x (0) or y (1).
 fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver {
@@ -18,15 +20,22 @@ fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver 
 
 // A window that leaves texels out is wider than the border of a cube's face. Near a seam it reads the
 // faces beyond too, and each counts by its share of the kernel.
-fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, number: i32, band: UmbrageBand) -> UmbrageCover {
+fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, number: i32, given: UmbrageBand) -> UmbrageCover {
     let to_seams = receiver.position.z - abs(receiver.position.xy);
-    var pending = 1u;
+    var band = given;
     var texel = 0.0;
+    var window_reach = 0.0;
+    // Bits 0 to 2 are the faces to read. One without blockers moves to bits 3 to 5, and is read again with
+    // the radius of the others.
+    var pending = 1u;
     var shares = mat3x3f();
     var radius = -1.0;
     var is_read = vec3f();
-    for (var face = 0u; pending != 0u; face = firstTrailingBit(pending)) {
+    while (pending & 7u) != 0u || (pending != 0u && radius >= 0.0) {
+        let turn = firstTrailingBit(pending);
+        let face = turn % 3u;
         pending &= pending - 1u;
+        band.assumed_radius = select(given.assumed_radius, radius, turn >= 3u);
         var on_face = receiver;
         if receiver.is_lamp && face != 0u {
             on_face = umbrage_across_seam(receiver, face - 1u);
@@ -36,22 +45,27 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, fi
             found = umbrage_find(on_face, number);
         }
         let cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, umbrage_noise(finest.texel));
-        if face == 0u {
+        if !receiver.is_lamp {
+            return cover;
+        }
+        if turn == 0u {
             texel = found.scale.world_per_texel;
-            let is_near = to_seams < vec2f(min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z));
-            if !receiver.is_lamp || number == 0 || found.stride <= 1u || !any(is_near) || umbrage_tables.lights[receiver.light].kind != UMBRAGE_CUBE {
+            window_reach = min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z);
+            let is_near = to_seams < vec2f(window_reach);
+            if number == 0 || found.stride <= 1u || !any(is_near) || umbrage_tables.lights[receiver.light].kind != UMBRAGE_CUBE {
                 return cover;
             }
             pending = 2u * u32(is_near.x) + 4u * u32(is_near.y);
         }
-        let is_face = vec3f(vec3u(0u, 1u, 2u) == vec3u(face)) * f32(found.side != 0u);
+        pending |= u32(cover.radius < 0.0 && turn < 3u) << (turn + 3u);
+        let is_face = vec3f(vec3u(0u, 1u, 2u) == vec3u(face)) * f32(cover.radius >= 0.0);
         shares += mat3x3f(cover.shares * is_face.x, cover.shares * is_face.y, cover.shares * is_face.z);
         is_read += is_face;
         radius = max(radius, cover.radius);
     }
-    let beyond = 1.0 - smoothstep(vec2f(-1.0), vec2f(1.0), to_seams / (max(radius, 0.0) + texel / 2.0));
+    let beyond = 1.0 - smoothstep(vec2f(-1.0), vec2f(1.0), to_seams / min(max(radius, 0.0) + texel / 2.0, window_reach));
     let weights = vec3f((1.0 - beyond.x) * (1.0 - beyond.y), beyond * (1.0 - beyond.yx / 2.0)) * is_read;
-    return UmbrageCover(shares * weights / dot(weights, vec3f(1.0)), radius);
+    return UmbrageCover(shares * weights / max(dot(weights, vec3f(1.0)), 1e-6), radius);
 }
 
 fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, view: u32) -> f32 {
@@ -62,7 +76,9 @@ fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: Umbr
     var left = 1.0;
     for (var number = last_band; number >= 0 && passed * left > 0.0; number--) {
         let end = umbrage_frame.band_texels * umbrage_two_to(number) * finest.scale.world_per_texel;
-        let band = UmbrageBand(select(0.0, end / 2.0, number > 0), end, widest, number == last_band, passed < 1.0, left < 1.0);
+        // What coarser levels made of the narrowest blockers is always checked.
+        let assumed_radius = select(-1.0, 0.0, number == 0 && left < 1.0);
+        let band = UmbrageBand(select(0.0, end / 2.0, number > 0), end, widest, number == last_band, passed < 1.0, assumed_radius);
         let cover = umbrage_cover_on_faces(receiver, surface, finest, number, band);
         if cover.radius < 0.0 {
             continue;
@@ -72,5 +88,5 @@ fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: Umbr
         passed *= saturate(1.0 - own / max(known + own, UMBRAGE_ENOUGH_KNOWN));
         left = mix(left, cover.shares.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - own), 1e-6)));
     }
-    return passed * left;
+    return saturate((passed * left - 0.5) / (1.0 - 2.0 * UMBRAGE_TAIL) + 0.5);
 }

@@ -17,8 +17,9 @@ struct UmbrageTexels {
     y: vec4f,
     // 1 where it lies over the receiver's plane.
     blocks: vec4f,
-    // Over the receiver, in units of depth.
+    // Of the texel and of that plane over the receiver, in units of depth.
     height: vec4f,
+    rise: vec4f,
     radius: vec4f,
 }
 
@@ -57,7 +58,7 @@ fn umbrage_read_texels(window: UmbrageWindow, corner: vec2u, pattern: mat2x4f) -
     let y = offset.y + pattern[1];
     // Never below the receiver, or a lit wall would shade the floor at its foot.
     let rise = max(window.plane.slope.x * x + window.plane.slope.y * y, vec4f());
-    return UmbrageTexels(x, y, vec4f(heights > rise), heights, heights * window.radius_per_depth);
+    return UmbrageTexels(x, y, vec4f(heights > rise), heights, rise, heights * window.radius_per_depth);
 }
 
 // How many of the nearest 4×4 texels block. Most lookups end here, so it is written out.

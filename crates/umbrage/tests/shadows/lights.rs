@@ -1,9 +1,9 @@
 //! Each kind of light against exact shadows.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{Filter, Light, MAX_SUNS};
+use umbrage::{Light, MAX_SUNS};
 
-use crate::host::{Camera, SUN, Shape, Stage, config, ground};
+use crate::host::{SUN, Shape, Stage, config, ground};
 
 /// Tilted cards all round a lamp at (0, 5, 0), whose shadows cross the seams of its cube.
 fn cards() -> Shape {
@@ -102,26 +102,4 @@ fn sun_shadows_fade_out_at_the_sun_distance() {
     let faded = visibilities(Some(15.0));
     assert_eq!((&faded[..3], &faded[4..]), (&[0.0; 3][..], &[1.0; 2][..]));
     assert!(faded[3] > 0.1 && faded[3] < 0.9, "{faded:?}");
-}
-
-#[test]
-fn bare_ground_has_no_acne_at_any_height_of_the_sun() {
-    let mut stage = Stage::empty(config());
-    let ground = stage.show(&Shape::card(DVec3::ZERO, 200.0));
-    stage.camera = Camera::default().looking(dvec3(0.0, 1.7, 0.0), dvec3(3.0, 0.5, -5.0));
-    let sun = stage.shadows.add_light(Light::directional(SUN)).unwrap();
-    for (filter, radius) in [(Filter::Hard, 1.5), (Filter::Poisson, 8.0), (Filter::Poisson, 1.5)] {
-        stage.configure(|config| {
-            (config.filter, config.filter_radius_texels) = (Some(filter), radius);
-        });
-        for degrees in [2.0f64, 5.0, 15.0, 90.0, 45.0] {
-            let (down, along) = degrees.to_radians().sin_cos();
-            let light = Light::directional([0.8 * along, -down, 0.6 * along]);
-            stage.shadows.set_light(sun, light).unwrap();
-            let darkest = stage.render(sun).0.into_iter().fold(1.0, f32::min);
-            assert!(darkest >= 0.99, "{darkest} at {degrees}°, {filter:?} of radius {radius}");
-        }
-    }
-    stage.edit_caster(ground, |caster| caster.bias_texels = -8.0);
-    assert!(stage.render(sun).shadowed_pixels() > 5000, "pulled forward, it must shade itself");
 }

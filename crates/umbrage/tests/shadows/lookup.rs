@@ -195,7 +195,10 @@ fn share_apart(a: &Picture, b: &Picture) -> f64 {
 fn a_fragment_shader_among_12_textures_and_14_samplers_matches_the_screen_mask() {
     let (mut stage, lights, card) = scene();
     let host = CrowdedHost::new(&stage.shadows);
-    let [hard, poisson] = [Filter::Hard, Filter::Poisson].map(|filter| {
+    for light in lights {
+        stage.edit_light(light, |light| (light.radius, light.angular_diameter_rad) = (0.3, 0.1));
+    }
+    let [hard, poisson, _] = [Filter::Hard, Filter::Poisson, Filter::Soft].map(|filter| {
         stage.configure(|config| config.filter = Some(filter));
         stage.frame();
         lights.map(|light| {

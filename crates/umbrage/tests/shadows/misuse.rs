@@ -104,6 +104,8 @@ fn bad_numbers_meshes_and_shaders_are_refused() {
         for light in [Light::directional(DVec3::NAN), Light::point(DVec3::INFINITY)] {
             assert_refused!(shadows.set_light(sun, light), Error::NotFinite { .. });
         }
+        let edgeways = Light::rectangle(DVec3::Y, SUN, -SUN, [1.0, 2.0]);
+        assert_refused!(shadows.add_light(edgeways), Error::ZeroDirection { .. });
         assert_refused!(shadows.add_light(Light::spot(SUN, SUN, 4.0)), Error::OutOfRange { .. });
     });
     witness.survives(|shadows| {

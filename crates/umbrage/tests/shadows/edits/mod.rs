@@ -51,6 +51,7 @@ pub const VISIBLE_EDITS: &[Edit] = edits![
     turn_sun,
     move_lamp,
     change_light_layers,
+    resize_light,
     switch_lamp,
     change_detail_bias,
     change_filter,

@@ -1,7 +1,7 @@
 //! Edits of lights.
 
 use glam::DVec3;
-use umbrage::LightKind;
+use umbrage::{Filter, LightKind};
 
 use super::World;
 
@@ -41,6 +41,13 @@ impl World {
     pub fn change_light_layers(&mut self) {
         let id = self.random.pick(&self.lights());
         self.stage.edit_light(id, |light| light.layers = self.random.pick(&[0, 1, 2, 3, 3, 3]));
+    }
+
+    pub fn resize_light(&mut self) {
+        let (id, size) = (self.random.pick(&self.lights()), self.random.pick(&[0.01, 0.2, 0.6]));
+        self.stage.configure(|config| config.filter = Some(Filter::Soft));
+        self.stage
+            .edit_light(id, |light| (light.radius, light.angular_diameter_rad) = (size, size));
     }
 
     pub fn switch_lamp(&mut self) {

@@ -28,7 +28,7 @@ impl World {
     }
 
     pub fn change_filter(&mut self) {
-        let filter = self.random.pick(&[Filter::Hard, Filter::Poisson, Filter::Poisson]);
+        let filter = self.random.pick(&[Filter::Hard, Filter::Poisson, Filter::Soft, Filter::Soft]);
         let radius = self.random.pick(&[1.0, 1.5, 1.5, 4.0]);
         self.stage.configure(|config| {
             (config.filter, config.filter_radius_texels) = (Some(filter), radius);

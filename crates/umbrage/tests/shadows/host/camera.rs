@@ -53,6 +53,13 @@ impl Camera {
         Self { world_from_view: look_at_mat4(eye, target, DVec3::Y).inverse(), ..self }
     }
 
+    pub fn with_field_of_view(self, degrees: f64) -> Self {
+        let aspect = f64::from(self.size[0]) / f64::from(self.size[1]);
+        let clip_from_view =
+            directx::perspective_infinite_reverse(degrees.to_radians(), aspect, 0.1);
+        Self { clip_from_view, ..self }
+    }
+
     pub fn moved(self, offset: DVec3) -> Self {
         Self { world_from_view: DMat4::from_translation(offset) * self.world_from_view, ..self }
     }

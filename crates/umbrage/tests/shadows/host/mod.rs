@@ -13,5 +13,5 @@ pub use gpu::gpu;
 pub use read::{Picture, Probe, listed_lamps};
 pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
-pub use stage::{SUN, Stage, config, ground};
+pub use stage::{SUN, Stage, config, ground, soft_configs};
 pub use truth::Truth;

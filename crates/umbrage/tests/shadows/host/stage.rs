@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use glam::{DMat4, DVec3, dvec3};
 use umbrage::{
-    Caster, CasterId, Config, Filter, Light, LightId, Mesh, MeshId, Report, Reporting, Shadows,
+    Caster, CasterId, Config, Filter, Light, LightId, Mesh, MeshId, Quality, Report, Reporting,
+    Shadows, Technique,
 };
 
 use super::screen::Screen;
@@ -15,6 +16,15 @@ pub const SUN: DVec3 = dvec3(0.35, -1.0, 0.2);
 
 pub fn config() -> Config {
     Config { budget_mib: Some(8), filter: Some(Filter::Hard), ..Config::default() }
+}
+
+/// The soft filter on pages and on maps.
+pub fn soft_configs() -> [Config; 2] {
+    let soft = Config { filter: Some(Filter::Soft), ..Config::default() };
+    [
+        Config { budget_mib: Some(16), ..soft.clone() },
+        Config { technique: Technique::Classic, quality: Quality::Medium, ..soft },
+    ]
 }
 
 pub fn ground() -> Shape {
