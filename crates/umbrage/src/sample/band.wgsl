@@ -101,7 +101,7 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
 
         let weights = umbrage_weights(kernel, texels.x, texels.y);
         let is_past_roof = texels.rise > roof;
-        ends_at_roof |= any(is_past_roof & (texels.height < vec4f(-2.0 * lift)));
+        ends_at_roof |= any(is_past_roof & (texels.height < texels.rise - 2.0 * lift));
         let blocked = weights * texels.blocks;
         let aside = max(abs(texels.x), abs(texels.y));
         let is_low = (2.0 * texels.radius + 1.0 < aside) | (texels.height < aside * lit_wall_rise);

@@ -57,8 +57,11 @@ fn brightest_inside(stage: &Stage, picture: &Picture, margin_px: usize) -> f32 {
     let [width, height] = ROOM_PIXELS.map(|side| side as usize);
     let span = |at: usize, end: usize| at.saturating_sub(margin_px)..end.min(at + margin_px + 1);
     let is_clear = |pixel: usize| {
-        span(pixel / width, height)
-            .all(|y| span(pixel % width, width).all(|x| normals[y * width + x] == normals[pixel]))
+        // On the picture's rim, the mask cannot tell the normal of a pixel next to a corner.
+        (1..width - 1).contains(&(pixel % width))
+            && span(pixel / width, height).all(|y| {
+                span(pixel % width, width).all(|x| normals[y * width + x] == normals[pixel])
+            })
     };
     let lit = picture.0.iter().enumerate().filter(|(pixel, seen)| **seen > 0.0 && is_clear(*pixel));
     lit.map(|(_, seen)| *seen).fold(0.0, f32::max)
