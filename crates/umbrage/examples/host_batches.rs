@@ -15,7 +15,9 @@ use umbrage::{Batch, Config, Depth, Light, MapKind, Shadows, Slots, Technique, V
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, ShaderStages, TextureUsages};
 
-use self::support::{COLOR_FORMAT, DEPTH_FORMAT, SIZE, add_cuboid, begin_pass, save, target, vertex_state};
+use self::support::{
+    COLOR_FORMAT, DEPTH_FORMAT, SIZE, add_cuboid, begin_pass, save, target, vertex_state,
+};
 
 const SUNLIGHT: DVec3 = dvec3(0.7, -0.8, 0.35);
 const DEBRIS: u32 = 40;
@@ -95,12 +97,15 @@ impl Frame {
         for (world_from_local, number) in self.debris.iter_mut().zip(0..) {
             let (turn, height) = (2.4 * number as f32 + time_s, 0.4 + 0.06 * number as f32);
             let place = vec3(2.5 * turn.cos(), height, 2.5 * turn.sin());
-            *world_from_local = Mat4::from_rotation_translation(Quat::from_scaled_axis(place + time_s), place);
+            *world_from_local =
+                Mat4::from_rotation_translation(Quat::from_scaled_axis(place + time_s), place);
         }
         let mut world_from_joint = Mat4::IDENTITY;
         for (world_from_rest, number) in self.joints.iter_mut().zip(0..) {
-            world_from_joint *= Mat4::from_rotation_x(0.35 * (3.0 * time_s - 0.6 * number as f32).sin());
-            *world_from_rest = world_from_joint * Mat4::from_translation(-0.5 * number as f32 * Vec3::Y);
+            world_from_joint *=
+                Mat4::from_rotation_x(0.35 * (3.0 * time_s - 0.6 * number as f32).sin());
+            *world_from_rest =
+                world_from_joint * Mat4::from_translation(-0.5 * number as f32 * Vec3::Y);
             world_from_joint *= Mat4::from_translation(0.5 * Vec3::Y);
         }
     }
@@ -111,10 +116,13 @@ fn geometry() -> (Vec<[f32; 3]>, Vec<u32>, [[std::ops::Range<u32>; 2]; 3]) {
     let (mut positions, mut indices) = (vec![], vec![]);
     let mut add = |boxes: &[[Vec3; 2]], instances: u32| {
         let first = indices.len() as u32;
-        boxes.iter().for_each(|&[centre, size]| add_cuboid(&mut positions, &mut indices, centre, size));
+        boxes
+            .iter()
+            .for_each(|&[centre, size]| add_cuboid(&mut positions, &mut indices, centre, size));
         [first..indices.len() as u32, 0..instances]
     };
-    let tail: Vec<_> = (0..28).map(|ring| [Vec3::Y * (ring as f32 + 0.5) / 8.0, vec3(0.4, 0.125, 0.4)]).collect();
+    let tail: Vec<_> =
+        (0..28).map(|ring| [Vec3::Y * (ring as f32 + 0.5) / 8.0, vec3(0.4, 0.125, 0.4)]).collect();
     let ground = [[Vec3::Y * -0.1, vec3(200.0, 0.2, 200.0)]];
     let draws = [add(&[[Vec3::ZERO, vec3(0.5, 0.1, 0.3)]], DEBRIS), add(&tail, 1), add(&ground, 1)];
     (positions, indices, draws)
@@ -124,38 +132,64 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).unwrap_or("batches.png".into());
     let (device, queue) = support::open_device()?;
     let view_from_world = look_at_mat4(dvec3(2.0, 6.0, 11.0), dvec3(1.0, 1.0, 0.0), DVec3::Y);
-    let clip_from_view = directx::perspective_infinite_reverse(0.65, f64::from(SIZE.width) / f64::from(SIZE.height), 0.1);
+    let clip_from_view = directx::perspective_infinite_reverse(
+        0.65,
+        f64::from(SIZE.width) / f64::from(SIZE.height),
+        0.1,
+    );
 
-    let mut shadows = Shadows::new(&device, Config { technique: Technique::Classic, ..Config::default() })?;
+    let mut shadows =
+        Shadows::new(&device, Config { technique: Technique::Classic, ..Config::default() })?;
     let sun = shadows.add_light(Light::directional(SUNLIGHT))?.index();
     let bounds = Batch::new(Some([[-3.5, -0.5, -3.5], [3.5, 4.0, 3.5]]));
     let batches = [shadows.add_batch(bounds)?, shadows.add_batch(bounds)?];
 
     let buffer = |label, contents: &[u8], usage| {
-        device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents,
+            usage,
+        })
     };
     let (positions, indices, draws) = geometry();
     let vertex_buffer = buffer("vertices", bytemuck::cast_slice(&positions), BufferUsages::VERTEX);
     let index_buffer = buffer("indices", bytemuck::cast_slice(&indices), BufferUsages::INDEX);
     let clip_from_world = (clip_from_view * view_from_world).as_mat4();
-    let mut frame = Frame { clip_from_world, to_sun: -SUNLIGHT.normalize().as_vec3(), sun, ..bytemuck::Zeroable::zeroed() };
-    let frame_buffer = buffer("frame", bytemuck::bytes_of(&frame), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+    let mut frame = Frame {
+        clip_from_world,
+        to_sun: -SUNLIGHT.normalize().as_vec3(),
+        sun,
+        ..bytemuck::Zeroable::zeroed()
+    };
+    let frame_buffer =
+        buffer("frame", bytemuck::bytes_of(&frame), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
 
     // Group 0 is the library's in both passes: the map while casting, and the lookup while shading.
     let slots = Slots { group: 0, first_binding: 0 };
     let lookup_entries = shadows.layout_entries(slots, ShaderStages::FRAGMENT);
-    let (lookup_layout, lookup_group) = support::group(&device, &lookup_entries, &shadows.bind_entries(slots));
-    let frame_entry = wgpu::BindGroupEntry { binding: 0, resource: frame_buffer.as_entire_binding() };
-    let (frame_layout, frame_group) = support::group(&device, &[support::UNIFORM_ENTRY], &[frame_entry]);
+    let (lookup_layout, lookup_group) =
+        support::group(&device, &lookup_entries, &shadows.bind_entries(slots));
+    let frame_entry =
+        wgpu::BindGroupEntry { binding: 0, resource: frame_buffer.as_entire_binding() };
+    let (frame_layout, frame_group) =
+        support::group(&device, &[support::UNIFORM_ENTRY], &[frame_entry]);
 
     let module = support::module(&device, &(shadows.batch_wgsl() + PLACING + CASTING));
-    let layout = support::pipeline_layout(&device, &[Some(shadows.batch_group_layout()), Some(&frame_layout)]);
+    let layout = support::pipeline_layout(
+        &device,
+        &[Some(shadows.batch_group_layout()), Some(&frame_layout)],
+    );
     let casting = ["debris", "tail"].map(|name| {
-        device.create_render_pipeline(&shadows.batch_pipeline(MapKind::Sun, &layout, vertex_state(&module, name)))
+        device.create_render_pipeline(&shadows.batch_pipeline(
+            MapKind::Sun,
+            &layout,
+            vertex_state(&module, name),
+        ))
     });
     let module = support::module(&device, &(shadows.wgsl(slots) + PLACING + SHADING));
     let layout = support::pipeline_layout(&device, &[Some(&lookup_layout), Some(&frame_layout)]);
-    let shading = ["debris", "tail", "ground"].map(|name| support::pipeline(&device, &layout, vertex_state(&module, name), true));
+    let shading = ["debris", "tail", "ground"]
+        .map(|name| support::pipeline(&device, &layout, vertex_state(&module, name), true));
     let draw = |pass: &mut wgpu::RenderPass, pipelines: &[wgpu::RenderPipeline], object: usize| {
         let [indices, instances] = draws[object].clone();
         pass.set_pipeline(&pipelines[object]);
@@ -176,7 +210,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut encoder = device.create_command_encoder(&Default::default());
         let no_depth = Depth::Absent { size: [SIZE.width, SIZE.height], is_reversed: true };
         let view = View::new(view_from_world.inverse(), clip_from_view, no_depth);
-        shadows.encode_with(&mut encoder, &[view], |pass, map| draw(pass, &casting, usize::from(map.batch == batches[1])))?;
+        shadows.encode_with(&mut encoder, &[view], |pass, map| {
+            draw(pass, &casting, usize::from(map.batch == batches[1]))
+        })?;
 
         let mut pass = begin_pass(&mut encoder, Some(&color), &depth, wgpu::LoadOp::Clear(0.0));
         pass.set_bind_group(0, &lookup_group, &[]);

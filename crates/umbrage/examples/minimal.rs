@@ -14,9 +14,11 @@ use glam::dcamera::rh::{proj::directx, view::look_at_mat4};
 use glam::{DMat4, DVec3, Vec3, dvec3, vec3};
 use umbrage::{Caster, Config, Depth, Light, Mesh, Shadows, Slots, View};
 use wgpu::util::DeviceExt;
-use wgpu::{BufferUsages,  ShaderStages, TextureUsages};
+use wgpu::{BufferUsages, ShaderStages, TextureUsages};
 
-use self::support::{COLOR_FORMAT, DEPTH_FORMAT, SIZE, add_cuboid, begin_pass, save, target, vertex_state};
+use self::support::{
+    COLOR_FORMAT, DEPTH_FORMAT, SIZE, add_cuboid, begin_pass, save, target, vertex_state,
+};
 
 /// The way that sunlight travels.
 const SUNLIGHT: DVec3 = dvec3(0.7, -0.6, -0.3);
@@ -56,7 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).unwrap_or("minimal.png".into());
     let (device, queue) = support::open_device()?;
 
-let (positions, indices) = pergola();
+    let (positions, indices) = pergola();
     let view_from_world = look_at_mat4(dvec3(7.0, 4.5, 9.0), dvec3(0.8, 0.8, 0.0), DVec3::Y);
     let aspect = f64::from(SIZE.width) / f64::from(SIZE.height);
     let clip_from_view = directx::perspective_infinite_reverse(0.65, aspect, 0.1);
@@ -85,7 +87,7 @@ let (positions, indices) = pergola();
         vec![wgpu::BindGroupEntry { binding: 0, resource: frame.as_entire_binding() }];
     let mut layout_entries = vec![support::UNIFORM_ENTRY];
 
-// Shadows { Add the lookup to the shader and to its bind group.
+    // Shadows { Add the lookup to the shader and to its bind group.
     let slots = Slots { group: 0, first_binding: 1 };
     source += &shadows.wgsl(slots);
     layout_entries.extend(shadows.layout_entries(slots, ShaderStages::FRAGMENT));
@@ -93,9 +95,11 @@ let (positions, indices) = pergola();
     // }
 
     let (layout, group) = support::group(&device, &layout_entries, &entries);
-let (module, layout) = (support::module(&device, &source), support::pipeline_layout(&device, &[Some(&layout)]));
-let [prepass, forward] = [false, true].map(|shades| support::pipeline(&device, &layout, vertex_state(&module, "place"), shades));
-let draw = |mut pass: wgpu::RenderPass, pipeline| {
+    let (module, layout) =
+        (support::module(&device, &source), support::pipeline_layout(&device, &[Some(&layout)]));
+    let [prepass, forward] = [false, true]
+        .map(|shades| support::pipeline(&device, &layout, vertex_state(&module, "place"), shades));
+    let draw = |mut pass: wgpu::RenderPass, pipeline| {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.set_vertex_buffer(0, vertex_buffer.slice(..));
@@ -121,8 +125,8 @@ let draw = |mut pass: wgpu::RenderPass, pipeline| {
 /// Posts, beams and slats on a floor, as one mesh in world space.
 fn pergola() -> (Vec<[f32; 3]>, Vec<u32>) {
     let (mut positions, mut indices) = (vec![], vec![]);
-let mut add_box = |centre, size| add_cuboid(&mut positions, &mut indices, centre, size);
-add_box(vec3(0.0, -0.1, 0.0), vec3(200.0, 0.2, 200.0));
+    let mut add_box = |centre, size| add_cuboid(&mut positions, &mut indices, centre, size);
+    add_box(vec3(0.0, -0.1, 0.0), vec3(200.0, 0.2, 200.0));
     add_box(vec3(2.0, 0.5, 0.5), Vec3::ONE);
     for x in [-2.5, 0.5] {
         add_box(vec3(x, 2.6, 0.0), vec3(0.2, 0.2, 6.0));
@@ -135,4 +139,3 @@ add_box(vec3(0.0, -0.1, 0.0), vec3(200.0, 0.2, 200.0));
     }
     (positions, indices)
 }
-

@@ -8,7 +8,7 @@ use umbrage_scene::Motion;
 use super::playback::play;
 use crate::{
     gpu::Gpu,
-    options::{Options, check_light,  scene_help},
+    options::{Options, check_light, scene_help},
     output::Output,
     renderer::{Renderer, Show},
 };
@@ -69,7 +69,9 @@ impl Render {
         let (last, stats) = play(&mut renderer, &options.scene, show)?;
         match show {
             Show::Lit => output.write_picture(renderer.read_averaged(last, self.samples)?)?,
-            Show::Levels { .. } | Show::Maps => output.write_picture(renderer.read_averaged(last, 1)?)?,
+            Show::Levels { .. } | Show::Maps => {
+                output.write_picture(renderer.read_averaged(last, 1)?)?
+            }
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }
         stats_output.map_or(Ok(()), |output| output.write_json(&stats))

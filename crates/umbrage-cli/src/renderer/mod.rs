@@ -65,7 +65,7 @@ pub enum Show {
     Lit,
     Mask { light: usize },
     Levels { light: usize },
-Maps,
+    Maps,
 }
 
 /// One frame to draw.

@@ -43,13 +43,13 @@ impl Renderer {
             Show::Lit => (&self.targets.radiance, Program::Lit),
             Show::Mask { .. } => (&self.targets.picture, Program::MaskOnSurface),
             Show::Levels { .. } => (&self.targets.picture, Program::Levels),
-Show::Maps => (&self.targets.picture, Program::Maps),
+            Show::Maps => (&self.targets.picture, Program::Maps),
         };
         let mut pass = self.color_pass(encoder, "shading", target);
         if show == Show::Maps {
-return self.draw_screen(&mut pass, program.into());
-}
-if show == Show::Lit {
+            return self.draw_screen(&mut pass, program.into());
+        }
+        if show == Show::Lit {
             self.draw_screen(&mut pass, Program::Sky.into());
         }
         if program == Program::MaskOnSurface && reads_mask {

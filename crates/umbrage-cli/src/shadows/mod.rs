@@ -49,7 +49,9 @@ impl SceneShadows {
     }
 
     pub fn wgsl(&self, slots: Slots) -> String {
-        self.library.wgsl(slots) + self.library.picture_wgsl() + &ScreenMask::wgsl(mask_slots(slots))
+        self.library.wgsl(slots)
+            + self.library.picture_wgsl()
+            + &ScreenMask::wgsl(mask_slots(slots))
     }
 
     pub fn layout_entries(&self, slots: Slots) -> Vec<wgpu::BindGroupLayoutEntry> {

@@ -79,7 +79,7 @@ fn bad_settings_are_named() {
 fn what_is_not_built_says_so() {
     let sandbox = Sandbox::new();
     sandbox.refuses("view cornell", "umbrage view is not in this version");
-    let filters = [ "soft", "variance", "exponential"].map(|name| format!("--filter {name}"));
+    let filters = ["soft", "variance", "exponential"].map(|name| format!("--filter {name}"));
     let others = ["--technique traced"].map(String::from);
     for option in filters.iter().chain(&others) {
         let cause = format!("{option} is not in this version");

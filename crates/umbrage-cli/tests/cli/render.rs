@@ -17,9 +17,10 @@ const SUNLIT: (u32, u32) = (16, 32);
 #[test]
 fn both_lookups_put_a_hard_shadow_where_geometry_does() {
     let sandbox = Stage::new().sandbox();
-    for options in ["mask", "fragment", "mask --technique classic", "fragment --technique classic"] {
- let mask = sandbox.mask(&format!("{ARGUMENTS} --filter hard --lookup {options}"));
-assert_eq!(mask.dimensions(), (64, 64));
+    for options in ["mask", "fragment", "mask --technique classic", "fragment --technique classic"]
+    {
+        let mask = sandbox.mask(&format!("{ARGUMENTS} --filter hard --lookup {options}"));
+        assert_eq!(mask.dimensions(), (64, 64));
         assert!(mask.iter().all(|value| [0, 255].contains(value)));
         assert_shadow_from_row(&mask, TOP);
     }
@@ -40,14 +41,14 @@ fn a_lit_picture_is_darker_in_the_shadow_unless_shadows_are_off() {
 
 #[test]
 fn the_maps_show_what_was_drawn_and_are_black_when_shadows_are_off() {
- let sandbox = Stage::new().sandbox();
- let filled_pixels = |options: &str| {
-  sandbox.run(&format!("render {ARGUMENTS} --view maps -o out.png {options}"));
-  sandbox.picture("out.png").into_luma8().iter().filter(|grey| **grey > 0).count()
- };
- assert!(filled_pixels("--budget-mib 1") > 50);
- assert!(filled_pixels("--technique classic --quality low") > 50);
- assert_eq!(filled_pixels("--quality off"), 0);
+    let sandbox = Stage::new().sandbox();
+    let filled_pixels = |options: &str| {
+        sandbox.run(&format!("render {ARGUMENTS} --view maps -o out.png {options}"));
+        sandbox.picture("out.png").into_luma8().iter().filter(|grey| **grey > 0).count()
+    };
+    assert!(filled_pixels("--budget-mib 1") > 50);
+    assert!(filled_pixels("--technique classic --quality low") > 50);
+    assert_eq!(filled_pixels("--quality off"), 0);
 }
 
 #[test]

@@ -5,14 +5,19 @@ use std::error::Error;
 use glam::Vec3;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-pub const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: 960, height: 540, depth_or_array_layers: 1 };
+pub const SIZE: wgpu::Extent3d =
+    wgpu::Extent3d { width: 960, height: 540, depth_or_array_layers: 1 };
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 pub const UNIFORM_ENTRY: wgpu::BindGroupLayoutEntry = wgpu::BindGroupLayoutEntry {
     binding: 0,
     visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-    ty: wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None },
+    ty: wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    },
     count: None,
 };
 const LABEL: Option<&str> = Some("example");
@@ -28,31 +33,61 @@ pub fn group(
     layout_entries: &[wgpu::BindGroupLayoutEntry],
     entries: &[wgpu::BindGroupEntry],
 ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: LABEL, entries: layout_entries });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: LABEL, layout: &layout, entries });
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: LABEL,
+        entries: layout_entries,
+    });
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: LABEL,
+        layout: &layout,
+        entries,
+    });
     (layout, group)
 }
 
 pub fn module(device: &wgpu::Device, wgsl: &str) -> wgpu::ShaderModule {
-    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: LABEL, source: wgpu::ShaderSource::Wgsl(wgsl.into()) })
+    device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: LABEL,
+        source: wgpu::ShaderSource::Wgsl(wgsl.into()),
+    })
 }
 
-pub fn pipeline_layout(device: &wgpu::Device, bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
-    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: LABEL, bind_group_layouts, immediate_size: 0 })
+pub fn pipeline_layout(
+    device: &wgpu::Device,
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+) -> wgpu::PipelineLayout {
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: LABEL,
+        bind_group_layouts,
+        immediate_size: 0,
+    })
 }
 
 /// For vertices that are a position each.
-pub fn vertex_state<'a>(module: &'a wgpu::ShaderModule, entry_point: &'a str) -> wgpu::VertexState<'a> {
+pub fn vertex_state<'a>(
+    module: &'a wgpu::ShaderModule,
+    entry_point: &'a str,
+) -> wgpu::VertexState<'a> {
     const BUFFERS: &[wgpu::VertexBufferLayout] = &[wgpu::VertexBufferLayout {
         array_stride: size_of::<Vec3>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3],
     }];
-    wgpu::VertexState { module, entry_point: Some(entry_point), compilation_options: Default::default(), buffers: BUFFERS }
+    wgpu::VertexState {
+        module,
+        entry_point: Some(entry_point),
+        compilation_options: Default::default(),
+        buffers: BUFFERS,
+    }
 }
 
 /// It draws reversed depth and, if it `shades`, the colour from the same module's `shade`.
-pub fn pipeline(device: &wgpu::Device, layout: &wgpu::PipelineLayout, vertex: wgpu::VertexState, shades: bool) -> wgpu::RenderPipeline {
+pub fn pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    vertex: wgpu::VertexState,
+    shades: bool,
+) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: LABEL,
         layout: Some(layout),
@@ -78,7 +113,8 @@ pub fn pipeline(device: &wgpu::Device, layout: &wgpu::PipelineLayout, vertex: wg
 }
 
 pub fn add_cuboid(positions: &mut Vec<[f32; 3]>, indices: &mut Vec<u32>, centre: Vec3, size: Vec3) {
-    const FACES: [[u32; 4]; 6] = [[0, 2, 1, 3], [4, 5, 6, 7], [0, 1, 4, 5], [2, 6, 3, 7], [0, 4, 2, 6], [1, 3, 5, 7]];
+    const FACES: [[u32; 4]; 6] =
+        [[0, 2, 1, 3], [4, 5, 6, 7], [0, 1, 4, 5], [2, 6, 3, 7], [0, 4, 2, 6], [1, 3, 5, 7]];
     let first = positions.len() as u32;
     let corner = |i: u32| Vec3::from([i, i >> 1, i >> 2].map(|bit| (bit & 1) as f32 - 0.5));
     positions.extend((0..8).map(|i| (centre + size * corner(i)).to_array()));
@@ -108,7 +144,9 @@ pub fn target(
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     color: Option<&wgpu::TextureView>,
-    depth: &wgpu::TextureView, load: wgpu::LoadOp<f32>) -> wgpu::RenderPass<'a> {
+    depth: &wgpu::TextureView,
+    load: wgpu::LoadOp<f32>,
+) -> wgpu::RenderPass<'a> {
     let sky = wgpu::Color { r: 0.35, g: 0.5, b: 0.75, a: 1.0 };
     let store = wgpu::StoreOp::Store;
     let color_attachment = color.map(|view| {

@@ -19,8 +19,8 @@ pub struct Needs {
     pub clusters: u64,
     pub bands: u64,
     pub pairs: u64,
-/// What to keep for the coarsest pages, in the order of the quotas.
-pub reserves: [u64; 4],
+    /// What to keep for the coarsest pages, in the order of the quotas.
+    pub reserves: [u64; 4],
 }
 
 pub struct Lists {
@@ -56,7 +56,7 @@ impl Lists {
 
     pub fn fit(&mut self, device: &wgpu::Device, needs: Needs) {
         let Needs { visits, chunks, clusters, bands, pairs, reserves } = needs;
-self.reserves = reserves.map(|reserve| reserve.min(MAX_RESERVE));
+        self.reserves = reserves.map(|reserve| reserve.min(MAX_RESERVE));
         for (list, length) in
             [(VISITS, visits), (CHUNKS, chunks), (CLUSTERS, clusters), (BANDS, bands)]
         {

@@ -22,8 +22,14 @@ fn guess_needs(scene: &Scene, slots: u32) -> Needs {
         clusters: guess(scene.clusters, 8, 512),
         bands: guess(scene.clusters * 256, 1, 512),
         pairs: guess(scene.row_count().into(), 4, 48),
-// A sun has up to four coarsest pages.
-reserves: [scene.group_count().into(), scene.clusters / 8, scene.clusters, scene.row_count().into()].map(|things| 4 * things),
+        // A sun has up to four coarsest pages.
+        reserves: [
+            scene.group_count().into(),
+            scene.clusters / 8,
+            scene.clusters,
+            scene.row_count().into(),
+        ]
+        .map(|things| 4 * things),
     }
 }
 

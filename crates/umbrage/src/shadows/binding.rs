@@ -23,15 +23,15 @@ impl Shadows {
     }
 
     /// To go beside [`wgsl`](Self::wgsl) in a debug view of the page pool, or of the cascades and the atlas:
-///
-/// ```wgsl
-/// fn umbrage_maps_picture(pixel: vec2f, size: vec2f) -> f32
-/// ```
-pub fn picture_wgsl(&self) -> &'static str {
- PICTURE_WGSL
-}
+    ///
+    /// ```wgsl
+    /// fn umbrage_maps_picture(pixel: vec2f, size: vec2f) -> f32
+    /// ```
+    pub fn picture_wgsl(&self) -> &'static str {
+        PICTURE_WGSL
+    }
 
-/// The lookup's entries for the host's bind group layout. They never change.
+    /// The lookup's entries for the host's bind group layout. They never change.
     pub fn layout_entries(
         &self,
         slots: Slots,

@@ -1,10 +1,12 @@
 //! Cached equals uncached, bit for bit, whatever is edited and however frames are submitted.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{Config, Report};
+use umbrage::{Config, Filter, Report};
 
-use crate::edits::{Edit, QUIET_EDITS, Random, SWAY_SHADER_EDITS, VISIBLE_EDITS, World};
-use crate::host::{Camera, Picture, gpu};
+use crate::edits::{
+    Edit, MAP_EDITS, PAGE_EDITS, QUIET_EDITS, Random, SWAY_SHADER_EDITS, VISIBLE_EDITS, World,
+};
+use crate::host::{Camera, Picture, classic, gpu};
 
 /// Every light's screen mask, and then its lookups at points in the air.
 #[derive(PartialEq)]
@@ -37,11 +39,15 @@ struct Twins {
 }
 
 impl Twins {
+    fn with(seed: u64, config: Config) -> Self {
+        let worlds =
+            [true, false].map(|caching| World::new(seed, Config { caching, ..config.clone() }));
+        Self { worlds, pages_drawn: [0, 0], history: vec![] }
+    }
+
     /// The small budget makes pages of 32 texels, of which an edit dirties only some.
     fn new(seed: u64) -> Self {
-        let config = |caching| Config { caching, budget_mib: Some(1), ..Config::default() };
-        let worlds = [true, false].map(|caching| World::new(seed, config(caching)));
-        Self { worlds, pages_drawn: [0, 0], history: vec![] }
+        Self::with(seed, Config { budget_mib: Some(1), ..Config::default() })
     }
 
     fn apply(&mut self, edit: Edit) {
@@ -85,9 +91,15 @@ impl Twins {
             cached.differences(&uncached),
             reports.each_ref().map(|report| (report.sizing, report.pages)),
         );
-        assert_eq!(reports[1].pages.cached, 0, "the twin without a cache kept pages");
+        assert_eq!(
+            reports[1].pages.cached + reports[1].maps.cached,
+            0,
+            "the twin without a cache kept something"
+        );
         self.history.clear();
-        self.pages_drawn = [0, 1].map(|twin| self.pages_drawn[twin] + reports[twin].pages.drawn);
+        self.pages_drawn = [0, 1].map(|twin| {
+            self.pages_drawn[twin] + reports[twin].pages.drawn + reports[twin].maps.drawn
+        });
         cached
     }
 
@@ -98,13 +110,31 @@ impl Twins {
     }
 }
 
+fn seed() -> u64 {
+    std::env::var("UMBRAGE_TEST_SEED").map_or(1, |seed| seed.parse().unwrap())
+}
+
+#[test]
+fn cached_pages_equal_uncached_after_every_kind_of_edit() {
+    edit_in_every_way(Twins::new(seed()), PAGE_EDITS).assert_cache_drew_under(0.75);
+}
+
+#[test]
+fn cached_maps_equal_uncached_after_every_kind_of_edit() {
+    let mut config = Config { filter: Some(Filter::Poisson), ..classic() };
+    config.classic.atlas_texels = Some(256);
+    let mut twins = Twins::with(seed(), config);
+    for world in &mut twins.worlds {
+        world.stage.edit_light(world.suns[0], |sun| sun.maps.resolution = Some(128));
+    }
+    edit_in_every_way(twins, MAP_EDITS).assert_cache_drew_under(0.9);
+}
+
 /// The first part makes each kind of edit alone until it changes the picture, which a cache that overlooked
 /// that kind could not survive. The second mixes them.
-#[test]
-fn cached_equals_uncached_after_every_kind_of_edit() {
-    let seed = std::env::var("UMBRAGE_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut twins = Twins::new(seed);
-    for &edit in VISIBLE_EDITS.iter().chain(SWAY_SHADER_EDITS) {
+fn edit_in_every_way(mut twins: Twins, own_edits: &[Edit]) -> Twins {
+    let visible_edits = &[VISIBLE_EDITS, own_edits].concat()[..];
+    for &edit in visible_edits.iter().chain(SWAY_SHADER_EDITS) {
         twins.reveal();
         let before = twins.frame();
         let has_shown = (0..32).any(|_| {
@@ -118,8 +148,8 @@ fn cached_equals_uncached_after_every_kind_of_edit() {
         twins.frame();
     }
 
-    let edits = [VISIBLE_EDITS, QUIET_EDITS].concat();
-    let mut random = Random(!seed);
+    let edits = [visible_edits, QUIET_EDITS].concat();
+    let mut random = Random(!seed());
     for round in 0..120 {
         if round % 16 == 0 {
             twins.reveal();
@@ -130,7 +160,7 @@ fn cached_equals_uncached_after_every_kind_of_edit() {
         (0..random.below(4)).for_each(|_| twins.apply(random.pick(&edits)));
         while random.one_in(5) {
             twins.drop_a_frame();
-            (0..random.below(2)).for_each(|_| twins.apply(random.pick(VISIBLE_EDITS)));
+            (0..random.below(2)).for_each(|_| twins.apply(random.pick(visible_edits)));
         }
         // A host may say so whenever its own meshes stand still, as they do here.
         let receivers_changed = random.one_in(2);
@@ -138,12 +168,12 @@ fn cached_equals_uncached_after_every_kind_of_edit() {
             world.stage.camera.receivers_changed = receivers_changed;
         }
         if random.one_in(5) {
-            twins.two_frames_in_one_submit(random.pick(VISIBLE_EDITS));
+            twins.two_frames_in_one_submit(random.pick(visible_edits));
         } else {
             twins.frame();
         }
     }
-    twins.assert_cache_drew_under(0.75);
+    twins
 }
 
 #[test]

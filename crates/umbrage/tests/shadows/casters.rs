@@ -1,12 +1,17 @@
 //! Which casters cast, and where.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{Light, Mesh};
+use umbrage::{Config, Light, Mesh};
 
-use crate::host::{Camera, Shape, Stage, config};
+use crate::host::{Camera, Shape, Stage, with_pages_and_maps};
 
-#[test]
-fn layers_and_hiding_apply_in_the_frame_that_they_change() {
+with_pages_and_maps!(
+    layers_and_hiding_apply_in_the_frame_that_they_change,
+    transforms_meshes_and_biases_move_the_shadow_as_they_say,
+    cutoffs_drop_the_casters_beyond_their_thresholds_and_no_others
+);
+
+fn layers_and_hiding_apply_in_the_frame_that_they_change(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     let lamp = stage.shadows.add_light(Light::point([0.0, 7.0, 0.0])).unwrap();
     let [left, right] = [-2.0, 2.0].map(|x| Shape::card([x, 1.5, 0.0], 2.0));
@@ -31,8 +36,7 @@ fn layers_and_hiding_apply_in_the_frame_that_they_change() {
     assert!(stage.render(sun).is_all_lit());
 }
 
-#[test]
-fn transforms_meshes_and_biases_move_the_shadow_as_they_say() {
+fn transforms_meshes_and_biases_move_the_shadow_as_they_say(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     let ell = Shape::card([1.0, 0.0, 0.0], 2.0).with(&Shape::card([-0.5, 0.0, 0.5], 1.0));
     let mesh = stage.add_mesh(&ell);
@@ -57,17 +61,16 @@ fn transforms_meshes_and_biases_move_the_shadow_as_they_say() {
     stage.shadows.set_mesh(mesh, Mesh::new(&ball.positions(), &ball.indices)).unwrap();
     stage.assert_shadow_of(sun, &ball.transformed(raised), "a new mesh");
 
-    // Texels here are at least 1/32 and at most 1/8 wide, and the card is 1.08 from its shadow.
+    // Texels here are at least 1/64 and at most 1/8 wide, and the card is 1.08 from its shadow.
     let card = Shape::card(DVec3::ZERO, 2.0);
     let mesh = stage.add_mesh(&card);
     stage.edit_caster(caster, |caster| (caster.mesh, caster.bias_texels) = (mesh, 4.0));
     stage.assert_shadow_of(sun, &card.transformed(raised), "pushed back a little");
-    stage.edit_caster(caster, |caster| caster.bias_texels = 40.0);
+    stage.edit_caster(caster, |caster| caster.bias_texels = 64.0);
     assert!(stage.render(sun).is_all_lit(), "pushed under the ground");
 }
 
-#[test]
-fn cutoffs_drop_the_casters_beyond_their_thresholds_and_no_others() {
+fn cutoffs_drop_the_casters_beyond_their_thresholds_and_no_others(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     let places = [dvec3(-2.0, 1.0, 1.0), dvec3(2.0, 1.0, -3.0)];
     let [near_small, far_large] = [Shape::card(places[0], 1.2), Shape::card(places[1], 3.0)];

@@ -1,10 +1,15 @@
 //! Alpha tests, on a card whose texture coordinates are known at every point.
 
 use glam::{DMat4, DVec2, DVec3, Vec3Swizzles, dvec3};
-use umbrage::{CasterId, Cutout, CutoutId, LightId, Mesh, MeshId};
+use umbrage::{CasterId, Config, Cutout, CutoutId, LightId, Mesh, MeshId};
 use wgpu::{AddressMode, FilterMode};
 
-use crate::host::{Picture, Shape, Stage, config, gpu};
+use crate::host::{Picture, Shape, Stage, gpu, with_pages_and_maps};
+
+with_pages_and_maps!(
+    holes_follow_the_image_its_transform_and_its_wrap_modes,
+    the_edge_lies_where_alpha_times_factor_times_vertex_alpha_meets_the_cutoff
+);
 
 const CENTRE: DVec3 = dvec3(-0.3, 1.0, -0.5);
 const SIDE: f64 = 6.0;
@@ -20,8 +25,8 @@ struct Stencil {
 }
 
 impl Stencil {
-    fn new() -> Self {
-        let (mut stage, sun) = Stage::sunlit(config());
+    fn new(config: Config) -> Self {
+        let (mut stage, sun) = Stage::sunlit(config);
         let card = Shape::card(CENTRE, SIDE);
         let mesh = stage.add_mesh(&card);
         let caster = stage.place(mesh, DMat4::IDENTITY);
@@ -61,9 +66,8 @@ fn nearest(mut cutout: Cutout) -> Cutout {
     cutout
 }
 
-#[test]
-fn holes_follow_the_image_its_transform_and_its_wrap_modes() {
-    let mut stencil = Stencil::new();
+fn holes_follow_the_image_its_transform_and_its_wrap_modes(config: fn() -> Config) {
+    let mut stencil = Stencil::new(config());
     // Rows of three do not fill whole words.
     let alpha = [255, 0, 255, 0, 0, 255];
     let is_solid =
@@ -103,9 +107,10 @@ fn holes_follow_the_image_its_transform_and_its_wrap_modes() {
     }
 }
 
-#[test]
-fn the_edge_lies_where_alpha_times_factor_times_vertex_alpha_meets_the_cutoff() {
-    let mut stencil = Stencil::new();
+fn the_edge_lies_where_alpha_times_factor_times_vertex_alpha_meets_the_cutoff(
+    config: fn() -> Config,
+) {
+    let mut stencil = Stencil::new(config());
     // Filtered, this rises from 0 at u = 0.25 to 1 at u = 0.75.
     let mut ramp = Cutout::from_bytes([2, 1], &[0, 255]);
     ramp.wrap = [AddressMode::ClampToEdge; 2];

@@ -1,12 +1,18 @@
 //! Casters that the GPU deforms, against the same ones deformed on the CPU.
 
 use glam::{DMat4, DVec3, Mat4, dvec3};
-use umbrage::{HostBuffer, Light, Mesh, Pose, Skin};
+use umbrage::{Config, HostBuffer, Light, Mesh, Pose, Skin, Technique};
 
-use crate::host::{Shape, Stage, config, gpu};
+use crate::host::{Shape, Stage, gpu, with_pages_and_maps};
 
-#[test]
-fn skins_and_morphs_cast_far_outside_their_rest_bounds() {
+with_pages_and_maps!(
+    skins_and_morphs_cast_far_outside_their_rest_bounds,
+    vertices_that_a_compute_pass_writes_cast_in_the_same_frame,
+    host_instances_cast_and_only_those_that_moved_dirty_pages,
+    wind_sways_the_shadow_in_the_same_frame_unless_it_is_under_half_a_texel
+);
+
+fn skins_and_morphs_cast_far_outside_their_rest_bounds(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     let lamp = stage.shadows.add_light(Light::point([0.0, 8.0, 0.0])).unwrap();
     let rest = Shape::card([-10.0, 1.5, 0.0], 2.0);
@@ -56,8 +62,7 @@ fn skins_and_morphs_cast_far_outside_their_rest_bounds() {
     assert!(stage.render(sun).is_all_lit(), "at rest, it is out of view");
 }
 
-#[test]
-fn vertices_that_a_compute_pass_writes_cast_in_the_same_frame() {
+fn vertices_that_a_compute_pass_writes_cast_in_the_same_frame(config: fn() -> Config) {
     // Each vertex follows four floats of something else, and has one more after it.
     const WRITE: &str = "
         override reach: f32;
@@ -108,9 +113,9 @@ fn vertices_that_a_compute_pass_writes_cast_in_the_same_frame() {
     }
 }
 
-#[test]
-fn host_instances_cast_and_only_those_that_moved_dirty_pages() {
-    let (mut stage, sun) = Stage::sunlit(umbrage::Config { budget_mib: Some(1), ..config() });
+fn host_instances_cast_and_only_those_that_moved_dirty_pages(config: fn() -> Config) {
+    let (mut stage, sun) =
+        Stage::sunlit(Config { budget_mib: config().budget_mib.map(|_| 1), ..config() });
     let card = Shape::card(DVec3::ZERO, 1.2);
     let mesh = stage.add_mesh(&card);
     let world_from_local = DMat4::from_translation(DVec3::Y) * DMat4::from_rotation_y(0.3);
@@ -135,13 +140,15 @@ fn host_instances_cast_and_only_those_that_moved_dirty_pages() {
     let all_moved = write(&shifted);
     shifted[2].1 += 0.5;
     let one_moved = write(&shifted);
-    assert!(one_moved > 0 && 2 * one_moved < all_moved, "{one_moved} against {all_moved}");
-    assert_eq!(write(&shifted), 0);
+    // Maps are drawn whole, and whenever the host says that its instances changed.
+    if config().technique == Technique::Virtual {
+        assert!(one_moved > 0 && 2 * one_moved < all_moved, "{one_moved} against {all_moved}");
+        assert_eq!(write(&shifted), 0);
+    }
     write(&shifted[..2]);
 }
 
-#[test]
-fn wind_sways_the_shadow_in_the_same_frame_unless_it_is_under_half_a_texel() {
+fn wind_sways_the_shadow_in_the_same_frame_unless_it_is_under_half_a_texel(config: fn() -> Config) {
     const LEAN: &str = "
         fn umbrage_displace(vertex: UmbrageVertex) -> vec3f {
             let share = select(vertex.phase, 1.0, vertex.position.z > 0.0);
@@ -157,7 +164,8 @@ fn wind_sways_the_shadow_in_the_same_frame_unless_it_is_under_half_a_texel() {
         let mut parameters = [[0.0; 4]; 4];
         parameters[2][1] = wind as f32;
         stage.shadows.set_sway_parameters(parameters).unwrap();
-        let drawn = stage.frame().pages.drawn;
+        let report = stage.frame();
+        let drawn = report.pages.drawn + report.maps.drawn;
         let share = |point: DVec3| if point.z > 0.0 { 1.0 } else { 0.25 };
         let truth = stage.truth(sun, &card.mapped(|point| point + wind * share(point) * DVec3::X));
         truth.assert_shown_by(&stage.mask(0, sun), &format!("wind {wind}"));
@@ -167,8 +175,9 @@ fn wind_sways_the_shadow_in_the_same_frame_unless_it_is_under_half_a_texel() {
         blow(&mut stage, wind).1.assert_not_shown_by(&at_rest, "at rest");
     }
 
-    // No texel under the card is narrower than half a pixel.
-    let breeze = 0.2 * stage.camera.pixel_size_at(dvec3(0.0, 0.0, 2.0));
+    // No page under the card has texels narrower than half a pixel, and no cascade than a tenth.
+    let texel_px = if config().technique == Technique::Virtual { 0.5 } else { 0.1 };
+    let breeze = 0.4 * texel_px * stage.camera.pixel_size_at(dvec3(0.0, 0.0, 2.0));
     stage.edit_caster(caster, |caster| caster.sway = breeze as f32);
     blow(&mut stage, breeze);
     assert_eq!(blow(&mut stage, -breeze).0, 0, "frozen sway draws nothing");

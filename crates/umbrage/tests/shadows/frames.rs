@@ -3,10 +3,17 @@
 use glam::{DMat4, DVec3, dvec3};
 use umbrage::{Config, Light, Shadows};
 
-use crate::host::{Shape, Stage, config, gpu};
+use crate::host::{Shape, Stage, config, gpu, with_pages_and_maps};
 
-#[test]
-fn a_scene_that_only_dropped_encoders_carried_arrives_whole_and_leaks_no_memory() {
+with_pages_and_maps!(
+    a_scene_that_only_dropped_encoders_carried_arrives_whole_and_leaks_no_memory,
+    frames_in_flight_show_the_last_edit,
+    frames_with_no_view_no_light_or_no_caster_are_all_lit_and_lose_no_edit
+);
+
+fn a_scene_that_only_dropped_encoders_carried_arrives_whole_and_leaks_no_memory(
+    config: fn() -> Config,
+) {
     let (mut stage, sun) = Stage::sunlit(config());
     let mut balls = Shape::default();
     // Each mesh outgrows the buffer that the dropped frame before it allocated.
@@ -23,8 +30,7 @@ fn a_scene_that_only_dropped_encoders_carried_arrives_whole_and_leaks_no_memory(
     stage.assert_shadow_of(sun, &balls, "the first frame that was submitted");
 }
 
-#[test]
-fn frames_in_flight_show_the_last_edit() {
+fn frames_in_flight_show_the_last_edit(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     stage.camera.receivers_changed = false;
     let card = Shape::card([0.0, 1.5, 0.0], 2.0);
@@ -72,8 +78,7 @@ fn pages_whose_casters_overflow_the_work_lists_wait_and_are_never_cached_without
     assert!(!stage.frame().ran);
 }
 
-#[test]
-fn frames_with_no_view_no_light_or_no_caster_are_all_lit_and_lose_no_edit() {
+fn frames_with_no_view_no_light_or_no_caster_are_all_lit_and_lose_no_edit(config: fn() -> Config) {
     fn on_another_thread(shadows: &mut Shadows) {
         let mut encoder = gpu().encoder();
         std::thread::scope(|scope| _ = scope.spawn(|| shadows.encode(&mut encoder, &[]).unwrap()));

@@ -1,9 +1,16 @@
 //! Each kind of light against exact shadows.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{Filter, Light, MAX_SUNS};
+use umbrage::{Config, Filter, Light, MAX_SUNS};
 
-use crate::host::{Camera, SUN, Shape, Stage, config, ground};
+use crate::host::{Camera, SUN, Shape, Stage, config, ground, with_pages_and_maps};
+
+with_pages_and_maps!(
+    every_kind_of_lamp_casts_from_its_centre,
+    range_changes_no_shadow_within_it_and_a_sealed_bulb_leaks_nothing,
+    sun_shadows_fade_out_at_the_sun_distance,
+    bare_ground_has_no_acne_at_any_height_of_the_sun
+);
 
 /// Tilted cards all round a lamp at (0, 5, 0), whose shadows cross the seams of its cube.
 fn cards() -> Shape {
@@ -13,8 +20,7 @@ fn cards() -> Shape {
         .fold(Shape::default(), |cards, place| cards.with(&card.moved(place)))
 }
 
-#[test]
-fn every_kind_of_lamp_casts_from_its_centre() {
+fn every_kind_of_lamp_casts_from_its_centre(config: fn() -> Config) {
     let (mut stage, light) = Stage::sunlit(config());
     stage.cast(&cards());
     stage.assert_shadow_of(light, &cards(), "sun");
@@ -42,8 +48,7 @@ fn every_kind_of_lamp_casts_from_its_centre() {
     }
 }
 
-#[test]
-fn range_changes_no_shadow_within_it_and_a_sealed_bulb_leaks_nothing() {
+fn range_changes_no_shadow_within_it_and_a_sealed_bulb_leaks_nothing(config: fn() -> Config) {
     let (mut stage, lamp) = Stage::sunlit(config());
     stage.cast(&cards());
     stage.shadows.set_light(lamp, Light::point([0.0, 5.0, 0.0])).unwrap();
@@ -62,7 +67,7 @@ fn range_changes_no_shadow_within_it_and_a_sealed_bulb_leaks_nothing() {
 
 #[test]
 fn four_suns_and_a_thousand_lamps_each_keep_their_own_shadow() {
-    let mut stage = Stage::empty(umbrage::Config { budget_mib: Some(32), ..config() });
+    let mut stage = Stage::empty(Config { budget_mib: Some(32), ..config() });
     stage.show(&ground());
     stage.cast(&cards());
     let mut add = |light| stage.shadows.add_light(light).unwrap();
@@ -86,8 +91,7 @@ fn four_suns_and_a_thousand_lamps_each_keep_their_own_shadow() {
     }
 }
 
-#[test]
-fn sun_shadows_fade_out_at_the_sun_distance() {
+fn sun_shadows_fade_out_at_the_sun_distance(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     stage.cast(&Shape::card([0.0, 3.0, 0.0], 60.0));
     stage.camera = stage.camera.looking(dvec3(0.0, 2.0, 18.0), dvec3(0.0, 0.0, 10.0));
@@ -104,8 +108,7 @@ fn sun_shadows_fade_out_at_the_sun_distance() {
     assert!(faded[3] > 0.1 && faded[3] < 0.9, "{faded:?}");
 }
 
-#[test]
-fn bare_ground_has_no_acne_at_any_height_of_the_sun() {
+fn bare_ground_has_no_acne_at_any_height_of_the_sun(config: fn() -> Config) {
     let mut stage = Stage::empty(config());
     let ground = stage.show(&Shape::card(DVec3::ZERO, 200.0));
     stage.camera = Camera::default().looking(dvec3(0.0, 1.7, 0.0), dvec3(3.0, 0.5, -5.0));

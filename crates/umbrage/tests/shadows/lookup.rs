@@ -7,7 +7,13 @@ use wgpu::{BindingResource, BindingType, ShaderStages};
 
 use crate::host::{
     Camera, DEPTH_FORMAT, Picture, Shape, Stage, VERTEX_LAYOUT, VERTEX_WGSL, config, gpu,
+    with_pages_and_maps,
 };
+
+with_pages_and_maps!(
+    a_fragment_shader_among_12_textures_and_14_samplers_matches_the_screen_mask,
+    quality_off_lights_everything_and_one_pipeline_serves_before_and_after
+);
 
 const GROUPS: u32 = 4;
 /// The host's bindings are dealt out to its groups in turn: 12 textures, then 14 samplers.
@@ -165,8 +171,8 @@ impl CrowdedHost {
 }
 
 /// A sun, a point and a spot over two boxes, and a card that only casts.
-fn scene() -> (Stage, [LightId; 3], Shape) {
-    let (mut stage, sun) = Stage::sunlit(config());
+fn scene(config: Config) -> (Stage, [LightId; 3], Shape) {
+    let (mut stage, sun) = Stage::sunlit(config);
     stage.camera = Camera::new(SIZE);
     stage.show(&Shape::cuboid([-2.0, 1.0, 0.0], [2.0, 2.0, 2.0]));
     stage.show(&Shape::cuboid([2.5, 0.5, 1.0], [1.5, 1.0, 1.5]));
@@ -191,9 +197,10 @@ fn share_apart(a: &Picture, b: &Picture) -> f64 {
     apart.count() as f64 / a.0.len() as f64
 }
 
-#[test]
-fn a_fragment_shader_among_12_textures_and_14_samplers_matches_the_screen_mask() {
-    let (mut stage, lights, card) = scene();
+fn a_fragment_shader_among_12_textures_and_14_samplers_matches_the_screen_mask(
+    config: fn() -> Config,
+) {
+    let (mut stage, lights, card) = scene(Config { quality: Quality::High, ..config() });
     let host = CrowdedHost::new(&stage.shadows);
     let [hard, poisson] = [Filter::Hard, Filter::Poisson].map(|filter| {
         stage.configure(|config| config.filter = Some(filter));
@@ -215,9 +222,8 @@ fn a_fragment_shader_among_12_textures_and_14_samplers_matches_the_screen_mask()
     }
 }
 
-#[test]
-fn quality_off_lights_everything_and_one_pipeline_serves_before_and_after() {
-    let (mut stage, lights, _) = scene();
+fn quality_off_lights_everything_and_one_pipeline_serves_before_and_after(config: fn() -> Config) {
+    let (mut stage, lights, _) = scene(config());
     let host = CrowdedHost::new(&stage.shadows);
     let pictures = |stage: &Stage| lights.map(|id| [host.shade(stage, id), stage.mask(0, id)]);
     stage.frame();
@@ -231,7 +237,7 @@ fn quality_off_lights_everything_and_one_pipeline_serves_before_and_after() {
     assert_eq!((report.ran, report.memory.depth_bytes), (false, 0));
     assert!(pictures(&stage).as_flattened().iter().all(Picture::is_all_lit));
 
-    stage.configure(|config| config.quality = Quality::High);
+    stage.shadows.set_config(config()).unwrap();
     stage.frame();
     assert!(pictures(&stage) == before);
 }

@@ -6,6 +6,7 @@ mod budget;
 mod cache_is_exact;
 mod caching;
 mod casters;
+mod classic;
 mod cutouts;
 mod deformation;
 mod edits;

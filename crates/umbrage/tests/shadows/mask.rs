@@ -3,10 +3,11 @@
 use glam::dvec3;
 use umbrage::{Config, Depth, Error, Light, View};
 
-use crate::host::{Shape, Stage, config, gpu, ground, listed_lamps};
+use crate::host::{Shape, Stage, config, gpu, ground, listed_lamps, with_pages_and_maps};
 
-#[test]
-fn a_pixel_lists_every_lamp_that_reaches_it_and_few_others() {
+with_pages_and_maps!(a_pixel_lists_every_lamp_that_reaches_it_and_few_others);
+
+fn a_pixel_lists_every_lamp_that_reaches_it_and_few_others(config: fn() -> Config) {
     const RANGE: f64 = 1.5;
     let mut stage = Stage::empty(config());
     stage.show(&ground());

@@ -1,12 +1,16 @@
 //! Cheaper meshes that cast in place of others.
 
 use glam::{DMat4, DVec3, Mat4, dvec3};
-use umbrage::{Cutout, HostBuffer, Mesh, Pose, Proxy, ProxyDecline, Skin};
+use umbrage::{Config, Cutout, HostBuffer, Mesh, Pose, Proxy, ProxyDecline, Skin};
 
-use crate::host::{SUN, Shape, Stage, config, gpu};
+use crate::host::{SUN, Shape, Stage, gpu, with_pages_and_maps};
 
-#[test]
-fn a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined() {
+with_pages_and_maps!(
+    a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined,
+    a_proxy_that_pokes_through_leaves_no_patches_given_its_error
+);
+
+fn a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     let (own, stand_in) = (Shape::cuboid(DVec3::ZERO, [1.0; 3]), Shape::card(DVec3::ZERO, 2.2));
     let (positions, offsets) = (own.positions(), [[0.0; 3]; 8]);
@@ -57,8 +61,7 @@ fn a_proxy_casts_for_every_caster_of_its_mesh_unless_it_is_declined() {
     stage.shadows.remove_mesh(proxy.mesh).unwrap();
 }
 
-#[test]
-fn a_proxy_that_pokes_through_leaves_no_patches_given_its_error() {
+fn a_proxy_that_pokes_through_leaves_no_patches_given_its_error(config: fn() -> Config) {
     const ERROR: f32 = 0.03;
     let (mut stage, sun) = Stage::sunlit(config());
     let centre = dvec3(0.0, 2.0, 0.0);

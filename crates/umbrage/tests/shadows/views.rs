@@ -2,10 +2,16 @@
 
 use glam::dcamera::rh::proj::directx;
 use glam::{DMat4, DVec3, dvec2, dvec3};
-use umbrage::{Filter, Light};
+use umbrage::{Config, Filter, Light};
 use wgpu::TextureFormat::{Depth16Unorm, Depth24Plus, Depth24PlusStencil8, R32Float};
 
-use crate::host::{Camera, SUN, Shape, Stage, config, gpu, ground};
+use crate::host::{Camera, SUN, Shape, Stage, config, gpu, ground, with_pages_and_maps};
+
+with_pages_and_maps!(
+    every_depth_convention_and_viewport_gives_the_true_shadows,
+    no_default_assumes_metres_or_an_up_axis,
+    shadows_are_true_and_steady_a_thousand_kilometres_from_the_origin
+);
 
 /// It grazes no face of the boxes.
 const BULB: DVec3 = dvec3(2.0, 7.0, 4.0);
@@ -15,8 +21,7 @@ fn boxes() -> Shape {
         .with(&Shape::cuboid([2.0, 2.0, -1.0], [2.0, 0.4, 2.0]))
 }
 
-#[test]
-fn every_depth_convention_and_viewport_gives_the_true_shadows() {
+fn every_depth_convention_and_viewport_gives_the_true_shadows(config: fn() -> Config) {
     let (mut stage, sun) = Stage::sunlit(config());
     stage.show(&boxes());
     let lamp = stage.shadows.add_light(Light::point(BULB)).unwrap();
@@ -91,8 +96,7 @@ fn a_colour_texture_can_hold_the_depth() {
     assert!(picture != of_bare_ground);
 }
 
-#[test]
-fn no_default_assumes_metres_or_an_up_axis() {
+fn no_default_assumes_metres_or_an_up_axis(config: fn() -> Config) {
     let z_up = DMat4::from_rotation_x(std::f64::consts::FRAC_PI_2);
     for (scale, turn) in [(1e-4, DMat4::IDENTITY), (1e5, DMat4::IDENTITY), (100.0, z_up)] {
         let world_from_metres = turn * DMat4::from_scale(DVec3::splat(scale));
@@ -151,8 +155,7 @@ fn every_sample_of_a_thin_shaded_pole_is_dark_against_sunlit_ground() {
     assert!(probes.iter().all(|probe| probe.level < ground_level), "they read a coarse level");
 }
 
-#[test]
-fn shadows_are_true_and_steady_a_thousand_kilometres_from_the_origin() {
+fn shadows_are_true_and_steady_a_thousand_kilometres_from_the_origin(config: fn() -> Config) {
     let far = dvec3(800_000.3, 250.7, -600_000.1);
     let mut stage = Stage::empty(config());
     let scene = ground().with(&boxes());
@@ -168,22 +171,22 @@ fn shadows_are_true_and_steady_a_thousand_kilometres_from_the_origin() {
 
     // A line across the edge of the floating box's shadow, well inside one level.
     let line: Vec<_> =
-        (0..400).map(|i| far + dvec3(2.5 + f64::from(i) / 200.0, 0.0, -0.6)).collect();
+        (0..2000).map(|i| far + dvec3(2.5 + f64::from(i) / 1000.0, 0.0, -0.6)).collect();
     stage.configure(|config| config.filter = Some(Filter::Poisson));
-    let mut creep = |step: DVec3, bias: f32| {
+    let mut creep = |step: DVec3, radius_texels: f32| {
         stage.camera = stage.camera.moved(step);
-        stage.configure(|config| config.detail_bias = Some(bias));
+        stage.configure(|config| config.filter_radius_texels = radius_texels);
         stage.frame();
         let probes = lights.into_iter().flat_map(|light| stage.probe(light, &line, DVec3::Y));
         probes.map(|probe| probe.on_surface).collect::<Vec<_>>()
     };
     let most_apart =
         |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    let start = creep(DVec3::ZERO, 0.0);
+    let start = creep(DVec3::ZERO, 1.5);
     assert!(start.iter().filter(|visibility| (0.1..0.9).contains(*visibility)).count() > 20);
     for _ in 0..8 {
-        let shimmer = most_apart(&start, &creep(DVec3::splat(0.001), 0.0));
+        let shimmer = most_apart(&start, &creep(DVec3::splat(0.001), 1.5));
         assert!(shimmer < 0.02, "{shimmer}");
     }
-    assert!(most_apart(&start, &creep(DVec3::ZERO, 1.0)) > 0.02, "other texels must show");
+    assert!(most_apart(&start, &creep(DVec3::ZERO, 3.0)) > 0.02, "other texels must show");
 }

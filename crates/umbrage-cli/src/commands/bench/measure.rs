@@ -134,7 +134,9 @@ fn mean_work(reports: &[Report]) -> Work {
     let mean =
         |count: fn(&Report) -> f64| reports.iter().map(count).sum::<f64>() / reports.len() as f64;
     Work {
-        pages_requested: mean(|Report { pages, maps, .. }| f64::from(pages.requested + maps.drawn + maps.cached + maps.pending)),
+        pages_requested: mean(|Report { pages, maps, .. }| {
+            f64::from(pages.requested + maps.drawn + maps.cached + maps.pending)
+        }),
         pages_drawn: mean(|report| f64::from(report.pages.drawn + report.maps.drawn)),
         triangles: mean(|report| report.work.triangles as f64),
         texels: mean(|report| report.work.texels as f64),

@@ -119,7 +119,7 @@ impl Bench {
         lengths: Lengths,
     ) -> Result<Measurement> {
         settings.config.caching &= row.caching;
-        
+
         let motion = if row.sun_turns { Motion::Sun } else { Motion::Still };
         let scene = self.options.scene.load(&row.scene, motion)?;
         let path = CameraPath::new(row, &scene);

@@ -18,7 +18,7 @@ pub struct Row {
     pub walks: bool,
     pub sun_turns: bool,
     pub caching: bool,
-    
+
     pub frames_between_cuts: Option<u32>,
 }
 
@@ -31,7 +31,7 @@ impl Row {
             walks: true,
             sun_turns: false,
             caching: true,
-            
+
             frames_between_cuts: None,
         }
     }

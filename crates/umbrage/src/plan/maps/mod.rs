@@ -3,11 +3,15 @@
 
 pub mod atlas;
 pub mod cache;
+#[cfg(test)]
+pub mod fixture;
 pub mod limits;
 pub mod options;
 mod splits;
 mod stagger;
 mod sun;
+#[cfg(test)]
+mod tests;
 pub mod volume;
 pub mod window;
 

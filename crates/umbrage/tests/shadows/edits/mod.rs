@@ -31,6 +31,8 @@ pub const VISIBLE_EDITS: &[Edit] = edits![
     hide_or_show_caster,
     change_caster_layers,
     change_caster_bias,
+    change_detail,
+    change_face_culling,
     swap_mesh,
     replace_mesh,
     swap_cutout,
@@ -45,20 +47,21 @@ pub const VISIBLE_EDITS: &[Edit] = edits![
     blow_wind,
     change_radius_cutoff,
     change_distance_cutoff,
-    change_hero,
     add_or_remove_sun,
     add_or_remove_lamp,
     turn_sun,
     move_lamp,
     change_light_layers,
     switch_lamp,
-    change_detail_bias,
     change_filter,
     change_sun_distance,
-    change_budget,
     walk,
     cut_to_another_camera,
 ];
+
+/// Those that only the virtual technique has, and only the classic one.
+pub const PAGE_EDITS: &[Edit] = edits![change_hero, change_detail_bias, change_budget];
+pub const MAP_EDITS: &[Edit] = edits![change_resolution, change_cascades];
 
 /// Edits that leave the shadows as they were, or all but.
 pub const QUIET_EDITS: &[Edit] =

@@ -1,7 +1,7 @@
 //! Edits of casters, and of their meshes, cutouts and poses.
 
 use glam::{DMat4, dvec3};
-use umbrage::{Caster, Cutout, HostBuffer, Pose, Proxy};
+use umbrage::{Caster, Cutout, Detail, HostBuffer, Pose, Proxy};
 
 use super::world::{MOST_INSTANCES, textured};
 use super::{Random, World};
@@ -52,6 +52,17 @@ impl World {
 
     pub fn change_caster_layers(&mut self) {
         self.edit_any_caster(|caster, random| caster.layers = random.pick(&[0, 1, 2, 3, 3]));
+    }
+
+    pub fn change_detail(&mut self) {
+        self.edit_any_caster(|caster, random| {
+            let distance = random.within(8.0..12.0) as f32;
+            caster.detail = random.pick(&[
+                Detail::All,
+                Detail::Fine { until: distance },
+                Detail::Coarse { from: distance },
+            ]);
+        });
     }
 
     pub fn change_caster_bias(&mut self) {

@@ -1,7 +1,7 @@
 //! Edits of lights.
 
 use glam::DVec3;
-use umbrage::LightKind;
+use umbrage::{LightKind, Splits};
 
 use super::World;
 
@@ -41,6 +41,21 @@ impl World {
     pub fn change_light_layers(&mut self) {
         let id = self.random.pick(&self.lights());
         self.stage.edit_light(id, |light| light.layers = self.random.pick(&[0, 1, 2, 3, 3, 3]));
+    }
+
+    pub fn change_resolution(&mut self) {
+        let id = self.random.pick(&self.lights());
+        self.stage.edit_light(id, |light| {
+            light.maps.resolution = Some(self.random.pick(&[64, 128, 256]))
+        });
+    }
+
+    pub fn change_cascades(&mut self) {
+        self.stage.edit_light(self.random.pick(&self.suns), |sun| {
+            sun.maps.splits = self.random.pick(&[Splits::Auto, Splits::Practical { lambda: 0.5 }]);
+            sun.maps.distance = self.random.pick(&[None, Some(9.0), Some(20.0)]);
+            sun.maps.coarse_cascades = self.random.pick(&[0, 1]);
+        });
     }
 
     pub fn switch_lamp(&mut self) {

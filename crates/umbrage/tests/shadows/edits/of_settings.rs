@@ -1,7 +1,7 @@
 //! Edits of the settings and the camera, and calls that empty the cache.
 
 use glam::{DQuat, dvec3};
-use umbrage::{Filter, Hero, Quality};
+use umbrage::{FaceCulling, Filter, Hero, Quality};
 
 use super::World;
 
@@ -35,6 +35,16 @@ impl World {
         });
     }
 
+    pub fn change_face_culling(&mut self) {
+        let culling = self.random.pick(&[
+            FaceCulling::None,
+            FaceCulling::None,
+            FaceCulling::Front,
+            FaceCulling::Back,
+        ]);
+        self.stage.configure(|config| config.face_culling = culling);
+    }
+
     pub fn change_sun_distance(&mut self) {
         let distance = self.random.pick(&[None, None, Some(10.0)]);
         self.stage.configure(|config| config.sun_distance = distance);
@@ -66,10 +76,11 @@ impl World {
     }
 
     pub fn switch_off_for_a_frame(&mut self) {
+        let quality = self.stage.shadows.config().quality;
         self.stage.configure(|config| config.quality = Quality::Off);
         self.move_caster();
         self.stage.frame();
-        self.stage.configure(|config| config.quality = Quality::High);
+        self.stage.configure(|config| config.quality = quality);
     }
 
     pub fn toggle_frozen_sway(&mut self) {

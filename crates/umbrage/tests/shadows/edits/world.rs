@@ -99,6 +99,7 @@ impl World {
         for &id in self.casters.iter().chain(&special) {
             self.stage.edit_caster(id, |caster| {
                 (caster.casts, caster.layers, caster.bias_texels) = (true, u32::MAX, 0.0);
+                caster.detail = umbrage::Detail::All;
                 if caster.world_from_local[3][..3].iter().any(|place| place.abs() > 10.0) {
                     caster.world_from_local = self.random.placement().to_cols_array_2d();
                 }
@@ -110,6 +111,7 @@ impl World {
         self.stage.edit_caster(self.flag, |flag| (flag.sway, flag.sway_phase) = (0.5, 0.5));
         self.stage.configure(|config| {
             (config.cutoff_radius_px, config.cutoff_distance) = (0.0, None);
+            config.face_culling = umbrage::FaceCulling::None;
         });
     }
 }

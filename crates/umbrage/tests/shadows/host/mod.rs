@@ -13,5 +13,6 @@ pub use gpu::gpu;
 pub use read::{Picture, Probe, listed_lamps};
 pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
-pub use stage::{SUN, Stage, config, ground};
+pub(crate) use stage::with_pages_and_maps;
+pub use stage::{SUN, Stage, classic, config, ground};
 pub use truth::Truth;

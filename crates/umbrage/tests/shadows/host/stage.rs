@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use glam::{DMat4, DVec3, dvec3};
 use umbrage::{
-    Caster, CasterId, Config, Filter, Light, LightId, Mesh, MeshId, Report, Reporting, Shadows,
+    BatchPass, Caster, CasterId, Config, Filter, Light, LightId, Mesh, MeshId, Quality, Report,
+    Reporting, Shadows, Technique,
 };
 
 use super::screen::Screen;
@@ -16,6 +17,28 @@ pub const SUN: DVec3 = dvec3(0.35, -1.0, 0.2);
 pub fn config() -> Config {
     Config { budget_mib: Some(8), filter: Some(Filter::Hard), ..Config::default() }
 }
+
+pub fn classic() -> Config {
+    Config { technique: Technique::Classic, quality: Quality::Low, ..Config::default() }
+}
+
+/// Runs each function, which takes [`config`] or [`classic`], as two tests.
+macro_rules! with_pages_and_maps {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[test]
+            fn pages() {
+                super::$test(crate::host::config);
+            }
+
+            #[test]
+            fn maps() {
+                super::$test(crate::host::classic);
+            }
+        }
+    )*};
+}
+pub(crate) use with_pages_and_maps;
 
 pub fn ground() -> Shape {
     Shape::card(DVec3::ZERO, 40.0)
@@ -92,6 +115,14 @@ impl Stage {
 
     /// Records the prepasses and the shadows.
     pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.encode_with(encoder, |_, _| panic!("there are no batches"));
+    }
+
+    pub fn encode_with(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        draw_batch: impl FnMut(&mut wgpu::RenderPass, &BatchPass),
+    ) {
         self.screens.truncate(1 + self.further_cameras.len());
         for (number, &camera) in [&self.camera].into_iter().chain(&self.further_cameras).enumerate()
         {
@@ -102,7 +133,7 @@ impl Stage {
             self.screens[number].prepass(encoder, &self.receivers);
         }
         let views: Vec<_> = self.screens.iter().map(Screen::view).collect();
-        self.shadows.encode(encoder, &views).unwrap();
+        self.shadows.encode_with(encoder, &views, draw_batch).unwrap();
     }
 
     /// Runs the last frame that was encoded, and returns its report.
