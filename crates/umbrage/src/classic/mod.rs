@@ -78,13 +78,15 @@ impl Maps {
     /// Adds what the CPU knows of a frame that `was_planned`, or of one that left every map as it was.
     pub fn describe(&self, report: &mut Report, was_planned: bool, casters: u32) {
         let Planner { cache, atlas, cascade_halvings, .. } = &self.planner;
-        let passes = if was_planned { &cache.passes[..] } else { &[] };
+        let passes = cache.passes().take(if was_planned { usize::MAX } else { 0 });
         let [[cascade_texels, _, cascade_layers], [width, height, _]] = self.sizes;
         report.maps = MapCounts {
             drawn: passes.len() as u32,
-            drawn_cascades: passes.iter().filter(|pass| pass.map.place.layer != ATLAS_LAYER).count()
-                as u32,
-            cached: cache.counts.cached + (cache.passes.len() - passes.len()) as u32,
+            drawn_cascades: passes
+                .clone()
+                .filter(|pass| pass.map.place.layer != ATLAS_LAYER)
+                .count() as u32,
+            cached: cache.counts.cached + (cache.passes().len() - passes.len()) as u32,
             empty: cache.counts.empty,
             pending: cache.counts.pending,
             casters_culled: passes.len() as u64 * u64::from(casters),
@@ -96,10 +98,11 @@ impl Maps {
             atlas_packs: atlas.packs,
             ..if was_planned { self.recorded } else { MapCounts::default() }
         };
+        let mut passes = passes.peekable();
         for row in &mut report.lights {
-            let own = passes.partition_point(|pass| pass.map.light <= row.light);
             row.maps_drawn =
-                (own - passes.partition_point(|pass| pass.map.light < row.light)) as u32;
+                std::iter::from_fn(|| passes.next_if(|pass| pass.map.light == row.light)).count()
+                    as u32;
             let faces = self.planner.faces.get(row.light as usize).into_iter().flatten().flatten();
             row.tile_texels = faces.map(|place| place.side).max().unwrap_or(0);
         }

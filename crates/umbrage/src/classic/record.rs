@@ -54,12 +54,11 @@ impl Maps {
         draw_batch: DrawBatch,
     ) {
         self.recorded = MapCounts::default();
-        let passes = &self.planner.cache.passes;
-        if passes.iter().any(|pass| pass.survey.casters > 0) {
+        if self.planner.cache.passes().any(|pass| pass.survey.casters > 0) {
             common.cull(recorder, input.scene);
             self.sort(recorder, common, input.scene);
         }
-        if !passes.is_empty() {
+        if self.planner.cache.passes().len() > 0 {
             self.draw(recorder, common, input, draw_batch);
         }
     }
@@ -76,7 +75,7 @@ impl Maps {
             self.buckets.write_as("array<atomic<u32>>"),
         ];
         let (clusters, buckets) =
-            (common.lists.sizes[CLUSTERS as usize], 2 * self.planner.cache.passes.len() as u32);
+            (common.lists.sizes[CLUSTERS as usize], 2 * self.planner.cache.passes().len() as u32);
         for (name, threads) in
             [("count_buckets", clusters), ("place_buckets", buckets), ("fill_buckets", clusters)]
         {
@@ -108,7 +107,7 @@ impl Maps {
         let [pass_group, scene_group] =
             self.pipelines.groups(&self.pass_uniforms.buffer, &bindings);
         let mut layers =
-            cache.passes.iter().fold(0u64, |layers, pass| layers | 1 << pass.map.place.layer);
+            cache.passes().fold(0u64, |layers, pass| layers | 1 << pass.map.place.layer);
         recorder.stage("draw");
         while layers != 0 {
             let layer = layers.trailing_zeros();
@@ -123,7 +122,7 @@ impl Maps {
             self.recorded.render_passes += 1;
 
             for (pass, draw) in
-                cache.passes.iter().zip(0..).filter(|(pass, _)| pass.map.place.layer == layer)
+                cache.passes().zip(0..).filter(|(pass, _)| pass.map.place.layer == layer)
             {
                 let Place { corner: [x, y], side, .. } = pass.map.place;
                 let enter = |render: &mut wgpu::RenderPass| {

@@ -90,7 +90,7 @@ fn draw_of(map: &Map) -> Draw {
 }
 
 /// Enough for every caster that the surveys found.
-fn needs_of(passes: &[Pass], scene: &Scene) -> Needs {
+fn needs_of<'a>(passes: impl Iterator<Item = &'a Pass>, scene: &Scene) -> Needs {
     let mut needs = Needs::default();
     for Pass { survey, .. } in passes {
         // The GPU's boxes around groups are a little larger.
@@ -114,7 +114,7 @@ impl Maps {
         self.plan(input, common.lists.throttle);
         self.send_lookup(common, uploads, input);
         self.send_passes(common, uploads, input);
-        let count = self.planner.cache.passes.len() as u32;
+        let count = self.planner.cache.passes().len() as u32;
         let (plan, mut dispatches) = common.begin_plan(input);
         dispatches[GROUPS_DISPATCH as usize].y = count;
         common.send_plan(uploads, Plan { slots: count, ..plan }, dispatches);
@@ -185,20 +185,20 @@ impl Maps {
     }
 
     fn send_passes(&mut self, common: &mut Common, uploads: &mut Uploads, input: &FrameInput) {
-        let passes = &self.planner.cache.passes;
+        let passes = self.planner.cache.passes();
         common.fit_draws(passes.len());
-        common.lists.fit(&common.device, needs_of(passes, input.scene));
+        common.lists.fit(&common.device, needs_of(passes.clone(), input.scene));
         self.pass_uniforms
             .grow(&common.device, passes.len() as u64 * u64::from(self.pass_stride_bytes));
         self.buckets.grow(&common.device, passes.len() as u64 * u64::from(2 * 4 * BUCKET_WORDS));
 
         let stride_bytes = size_of::<Draw>() + STATE_BYTES;
-        for (pass, offset_bytes) in passes.iter().zip((0..).step_by(stride_bytes)) {
+        for (pass, offset_bytes) in passes.clone().zip((0..).step_by(stride_bytes)) {
             uploads.write(&common.draws.buffer, offset_bytes, &[draw_of(&pass.map)]);
             uploads.write_zeros(STATE_BYTES);
         }
         let world_from_position = DMat4::from_translation(DVec3::from(input.views[0].origin));
-        for (Pass { map, depth, .. }, draw) in passes.iter().zip(0..) {
+        for (Pass { map, depth, .. }, draw) in passes.clone().zip(0..) {
             let texel_size = 2.0 * map.volume.half_width / f64::from(map.place.side);
             let uniform = MapPass {
                 clip_from_position: (map.volume.clip_from_world(*depth) * world_from_position)
@@ -217,7 +217,7 @@ impl Maps {
     }
 
     pub fn clear_buckets(&self, encoder: &mut wgpu::CommandEncoder) {
-        if !self.planner.cache.passes.is_empty() {
+        if self.planner.cache.passes().len() > 0 {
             encoder.clear_buffer(&self.buckets.buffer, 0, None);
         }
     }

@@ -35,7 +35,7 @@ impl Maps {
     pub fn lamp_texels_of(&self, entry: &LightEntry) -> u64 {
         match &entry.projection {
             Projection::Lamp(lamp) if entry.light.casts => {
-                self.limits.lamp_tiles(lamp, &entry.light.maps, 1.0).texels()
+                self.limits.lamp_tiles(lamp, &entry.light.maps).texels()
             }
             _ => 0,
         }

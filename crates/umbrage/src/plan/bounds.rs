@@ -81,7 +81,12 @@ impl Bounds {
     }
 
     pub fn distance_to(&self, point: DVec3) -> f64 {
-        (self.min - point).max(point - self.max).max(DVec3::ZERO).length()
+        self.squared_distance_to(point).sqrt()
+    }
+
+    #[inline]
+    pub fn squared_distance_to(&self, point: DVec3) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
     }
 
     /// The corner farthest from the origin, with its signs dropped.

@@ -60,12 +60,16 @@ impl Lamp {
         self.half_angle_rad > WIDEST_SINGLE_FACE_RAD
     }
 
-    /// The faces that the cone reaches, in the order +z, -z, +x, -x, +y, -y.
-    pub fn faces(&self) -> impl Iterator<Item = u32> + use<> {
+    /// How many faces the cone reaches.
+    pub fn face_count(&self) -> u32 {
         // The back face begins at its corners, where |x| = |y| = -z.
         let reaches_back = self.half_angle_rad > PI - 2f64.sqrt().atan();
-        let is_cube = self.is_cube();
-        (0..6).filter(move |face| *face == 0 || (is_cube && (*face != 1 || reaches_back)))
+        if self.is_cube() { 5 + u32::from(reaches_back) } else { 1 }
+    }
+
+    /// Those faces, of +z, -z, +x, -x, +y and -y.
+    pub fn faces(&self) -> impl Iterator<Item = u32> + use<> {
+        [0, 2, 3, 4, 5, 1].into_iter().take(self.face_count() as usize)
     }
 
     /// Rows x and y span a face, and z is its axis. The twin of `umbrage_to_face`.
@@ -94,5 +98,5 @@ fn wider_cones_take_more_faces_and_empty_directions_none() {
     assert_eq!([faces(30.0), faces(89.0), faces(120.0), faces(126.0)], [1, 5, 5, 6]);
     let floor = Bounds::around(DVec3::ZERO, DVec3::new(9.0, 1.0, 9.0));
     let above = Lamp::point(DVec3::Y * 4.0, None);
-    assert_eq!(above.faces_towards(floor).collect::<Vec<_>>(), [0, 1, 2, 3, 5]);
+    assert_eq!(above.faces_towards(floor).collect::<Vec<_>>(), [0, 2, 3, 5, 1]);
 }

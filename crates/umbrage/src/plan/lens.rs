@@ -65,6 +65,8 @@ impl Lens {
                 offsets.iter().fold(DVec3::ZERO, |most, offset| most.max(offset.abs())),
             )
         });
+        // So that their rounding does not change as the camera turns.
+        let [near, far] = [near, far].map(|depth| f64::from(depth as f32));
         Self {
             forward,
             near,
@@ -83,6 +85,7 @@ impl Lens {
 
     /// The centre and radius of a sphere around the slice between two depths. It is the smallest one
     /// unless the view is off centre, and turning the camera does not resize it.
+    #[inline]
     pub fn sphere(&self, start: f64, end: f64) -> (DVec3, f64) {
         let [near_half, far_half] = [start, end].map(|depth| self.half_diagonal.at(depth).abs());
         let towards_wide_end = self.half_diagonal.per_depth * (near_half + far_half) / 2.0;

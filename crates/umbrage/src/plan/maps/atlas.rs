@@ -52,6 +52,10 @@ pub fn size_for(texels: u64, most_side: u32) -> [u32; 2] {
     [1 << exponent.div_ceil(2), 1 << (exponent / 2)]
 }
 
+pub fn has_room([width, height]: [u32; 2], requests: &[Request]) -> bool {
+    requests.iter().map(Request::texels).sum::<u64>() <= u64::from(width) * u64::from(height)
+}
+
 fn even_bits(mut bits: u32) -> u32 {
     bits &= 0x5555_5555;
     for (shift, mask) in [(1, 0x3333_3333), (2, 0x0f0f_0f0f), (4, 0x00ff_00ff), (8, 0xffff)] {

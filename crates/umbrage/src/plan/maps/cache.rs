@@ -7,7 +7,7 @@ use crate::plan::bounds::Bounds;
 pub const ATLAS_LAYER: u32 = 63;
 
 /// Which of a light's maps a pass draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MapPart {
     /// A cascade of the first sun.
@@ -25,12 +25,13 @@ pub enum MapPart {
     /// A sun's far shadow.
     Far,
     /// A narrow spot's tile of the atlas.
+    #[default]
     Spot,
     /// A cube face of any other lamp: 0 to 5 for +z, -z, +x, -x, +y and -y, where z is the cone's axis.
     Face(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Place {
     pub layer: u32,
     pub corner: [u32; 2],
@@ -38,7 +39,7 @@ pub struct Place {
 }
 
 /// All that decides a map's content, besides the casters.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Map {
     pub volume: Volume,
     pub place: Place,
@@ -63,6 +64,12 @@ pub struct Survey {
     pub hands_off: bool,
 }
 
+impl Survey {
+    pub fn is_empty(&self) -> bool {
+        self.casters == 0 && self.batches == 0
+    }
+}
+
 /// The scene, as far as planning needs it.
 pub trait Casters {
     /// Around all that has bounds.
@@ -73,7 +80,7 @@ pub trait Casters {
     fn changed(&self, map: &Map) -> bool;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Pass {
     pub map: Map,
     pub survey: Survey,
@@ -81,20 +88,21 @@ pub struct Pass {
     pub depth: f64,
 }
 
-impl Pass {
-    pub fn is_empty(&self) -> bool {
-        self.survey.casters == 0 && self.survey.batches == 0
-    }
-}
-
-/// What a map was last drawn with.
+/// A map, and what it was last drawn with.
 #[derive(Clone, Copy, Default)]
-pub struct Slot {
-    pass: Option<Pass>,
+struct Slot {
+    pass: Pass,
+    /// Whether its texels are those of this map.
+    is_drawn: bool,
+    /// Whether its casters have changed since.
     is_dirty: bool,
     /// A slot that a plan passes over may have lost its place to another.
     visited_in: u64,
 }
+
+/// Names one of a cache's slots.
+#[derive(Clone, Copy)]
+pub struct SlotId(usize);
 
 /// What makes maps go out of date in one frame, besides edits.
 #[derive(Clone, Copy, Default)]
@@ -118,13 +126,39 @@ pub struct Cache {
     frame: u64,
     pub causes: Causes,
     most_passes: usize,
-    pub passes: Vec<Pass>,
+    slots: Vec<Slot>,
+    passes: Vec<usize>,
     pub counts: Counts,
     /// A bit for each layer on which some map stays as it is.
     pub kept_layers: u64,
 }
 
 impl Cache {
+    pub fn add_slot(&mut self) -> SlotId {
+        self.slots.push(Slot::default());
+        self.passes.reserve(self.slots.len());
+        SlotId(self.slots.len() - 1)
+    }
+
+    /// The maps to draw, in the order of their lights.
+    pub fn passes(&self) -> impl ExactSizeIterator<Item = &Pass> + Clone {
+        self.passes.iter().map(|slot| &self.slots[*slot].pass)
+    }
+
+    pub fn drawn(&self, id: SlotId) -> Option<&Map> {
+        let slot = &self.slots[id.0];
+        slot.is_drawn.then_some(&slot.pass.map)
+    }
+
+    /// Says which map a slot should be.
+    #[inline(always)]
+    pub fn aim(&mut self, id: SlotId, map: Map) {
+        let slot = &mut self.slots[id.0];
+        if slot.pass.map != map {
+            (slot.pass.map, slot.is_drawn) = (map, false);
+        }
+    }
+
     pub fn forget(&mut self) {
         self.frame += 1;
     }
@@ -136,65 +170,63 @@ impl Cache {
         (self.counts, self.kept_layers) = (Counts::default(), 0);
     }
 
-    /// Brings a slot's knowledge up to this frame, and returns what it holds. Do so once in each plan.
-    pub fn visit<'a>(&self, slot: &'a mut Slot, casters: &impl Casters) -> Option<&'a Map> {
-        if std::mem::replace(&mut slot.visited_in, self.frame) + 1 != self.frame {
-            slot.pass = None;
+    /// Brings a slot's knowledge up to this frame. Do so once in each plan.
+    #[inline]
+    pub fn visit(&mut self, id: SlotId, casters: &impl Casters) {
+        let slot = &mut self.slots[id.0];
+        slot.is_drawn &= std::mem::replace(&mut slot.visited_in, self.frame) + 1 == self.frame;
+        if !slot.is_drawn || slot.is_dirty {
+            return;
         }
-        let Pass { map, survey, .. } = slot.pass.as_ref()?;
+        let Pass { map, survey, .. } = &slot.pass;
         let Causes { sway_moved, least_sway_texels, eyes_moved, has_cutoff } = self.causes;
         // A lamp's texels shrink to nothing beside it.
-        let texel = 2.0 * map.volume.half_width / f64::from(map.place.side);
-        let sways = || f64::from(survey.sway) > f64::from(least_sway_texels) * texel;
+        let sways = || {
+            f64::from(survey.sway * map.place.side as f32)
+                > f64::from(least_sway_texels) * 2.0 * map.volume.half_width
+        };
         let follows_eyes =
             || (has_cutoff && map.part != MapPart::Far) || (survey.hands_off && !map.is_coarse);
-        slot.is_dirty = slot.is_dirty
-            || (sway_moved && sways())
-            || (eyes_moved && follows_eyes())
-            || casters.changed(map);
-        Some(map)
+        slot.is_dirty =
+            (sway_moved && sways()) || (eyes_moved && follows_eyes()) || casters.changed(map);
     }
 
     /// Leaves a visited slot as it is, for a map that nobody reads in this frame.
-    pub fn rest(&mut self, slot: &mut Slot, place: Place) {
-        slot.pass.take_if(|pass| pass.map.place != place);
-        self.kept_layers |= u64::from(slot.pass.is_some()) << place.layer;
+    #[inline]
+    pub fn rest(&mut self, id: SlotId) {
+        let slot = &self.slots[id.0];
+        self.kept_layers |= u64::from(slot.is_drawn) << slot.pass.map.place.layer;
     }
 
-    /// Makes a visited slot hold `wanted`, unless it `may_wait` with what it has. Returns what it then holds.
-    pub fn settle<'a>(
-        &mut self,
-        slot: &'a mut Slot,
-        wanted: &Map,
-        may_wait: bool,
-        casters: &impl Casters,
-    ) -> Option<&'a Pass> {
-        let is_current =
-            !slot.is_dirty && slot.pass.as_ref().is_some_and(|pass| pass.map == *wanted);
-        let is_over_limit = self.passes.len() >= self.most_passes;
-        if is_current || may_wait || is_over_limit {
-            self.rest(slot, wanted.place);
-            slot.pass.take_if(|pass| !is_current && !may_wait && pass.map != *wanted);
-            match &slot.pass {
-                _ if !is_current => self.counts.pending += 1,
-                Some(pass) if pass.is_empty() => self.counts.empty += 1,
-                _ => self.counts.cached += 1,
+    /// Brings a visited slot up to date, unless it `may_wait`. Returns what it then holds.
+    #[inline(always)]
+    pub fn settle(&mut self, id: SlotId, may_wait: bool, casters: &impl Casters) -> Option<&Pass> {
+        let is_current = self.slots[id.0].is_drawn && !self.slots[id.0].is_dirty;
+        if is_current || may_wait || self.passes.len() >= self.most_passes {
+            self.rest(id);
+            let slot = &self.slots[id.0];
+            match is_current {
+                false => self.counts.pending += 1,
+                true if slot.pass.survey.is_empty() => self.counts.empty += 1,
+                true => self.counts.cached += 1,
             }
-            return slot.pass.as_ref();
+            return slot.is_drawn.then_some(&slot.pass);
         }
-        let survey = casters.survey(wanted);
+        let slot = &mut self.slots[id.0];
+        let map = &slot.pass.map;
+        let survey = casters.survey(map);
         // A power of two times the width, so that a different survey only shifts the exponents of what is stored.
-        let width = 2.0 * wanted.volume.half_width;
-        let depth = wanted.depth.unwrap_or_else(|| {
+        let width = 2.0 * map.volume.half_width;
+        let depth = map.depth.unwrap_or_else(|| {
             width * super::splits::round_up((1.001 * survey.top / width).max(1.0), 0)
         });
-        let pass = slot.pass.insert(Pass { map: *wanted, survey, depth });
-        slot.is_dirty = false;
-        if pass.is_empty() {
+        if survey.is_empty() {
             self.counts.empty += 1;
         } else {
-            self.passes.push(*pass);
+            self.passes.push(id.0);
         }
-        Some(pass)
+        (slot.pass.survey, slot.pass.depth, slot.is_drawn, slot.is_dirty) =
+            (survey, depth, true, false);
+        Some(&slot.pass)
     }
 }

@@ -21,8 +21,8 @@ impl Limits {
         ((side * side * 2).ilog2() / 2).min(self.map_texels.ilog2()).max(LEAST_EXPONENT)
     }
 
-    fn tiles(&self, exponent: u32, tiles: u32, importance: f32) -> Request {
-        Request { exponent: exponent.min(self.atlas_texels.ilog2()), tiles, importance }
+    fn tiles(&self, exponent: u32, tiles: u32) -> Request {
+        Request { exponent: exponent.min(self.atlas_texels.ilog2()), tiles, importance: 1.0 }
     }
 
     /// The side and number of the first sun's cascades.
@@ -34,12 +34,8 @@ impl Limits {
         )
     }
 
-    pub fn lamp_tiles(&self, lamp: &Lamp, options: &MapOptions, importance: f32) -> Request {
-        self.tiles(
-            self.exponent(options.resolution, self.map_texels / 2),
-            lamp.faces().count() as u32,
-            importance,
-        )
+    pub fn lamp_tiles(&self, lamp: &Lamp, options: &MapOptions) -> Request {
+        self.tiles(self.exponent(options.resolution, self.map_texels / 2), lamp.face_count())
     }
 
     /// For a further sun's views, and for any sun's far shadow.
@@ -47,8 +43,8 @@ impl Limits {
         let own = self.exponent(options.resolution, self.map_texels >> u32::from(!is_first));
         let far = self.exponent(options.far_shadow.and_then(|far| far.resolution), 1 << own);
         [
-            self.tiles(own, if is_first { 0 } else { views }, 1.0),
-            self.tiles(far, options.far_shadow.is_some().into(), 1.0),
+            self.tiles(own, if is_first { 0 } else { views }),
+            self.tiles(far, options.far_shadow.is_some().into()),
         ]
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod atlas;
 pub mod cache;
+mod faces;
 #[cfg(test)]
 pub mod fixture;
 pub mod limits;
@@ -16,24 +17,21 @@ pub mod volume;
 pub mod window;
 
 use self::atlas::{Atlas, Request};
-use self::cache::{ATLAS_LAYER, Cache, Casters, Causes, Map, MapPart, Place, Slot};
+use self::cache::{ATLAS_LAYER, Cache, Casters, Causes, MapPart, Place};
+use self::faces::Faces;
 use self::limits::Limits;
 use self::options::MapOptions;
 use self::sun::{Cascades, Far, Sun};
-use self::volume::Volume;
 use self::window::SunMap;
 use super::bounds::Bounds;
 use super::camera::Camera;
-use super::lamp::Lamp;
+
 use super::projection::Projection;
 
 /// Around a lamp's face. Small tiles have a quarter of their side.
 pub const FACE_BORDER_TEXELS: u32 = 4;
 /// Depth is a float and reversed, so a near plane this close costs no precision.
 pub const LAMP_NEAR: f64 = 1.0 / (1 << 20) as f64;
-/// A lamp that no view sees matters this much less.
-const UNSEEN_IMPORTANCE: f32 = 1.0 / 16.0;
-
 /// A light that casts.
 #[derive(Clone, Copy)]
 pub struct MapLight<'a> {
@@ -57,7 +55,6 @@ pub struct Situation<'a> {
     pub most_passes: usize,
 }
 
-#[derive(Default)]
 struct SunState {
     views: Vec<Cascades>,
     far: Far,
@@ -72,7 +69,7 @@ pub struct Planner {
     requests: Vec<Request>,
     suns: Vec<SunState>,
     /// By light number.
-    lamps: Vec<[Slot; 6]>,
+    lamps: Vec<Faces>,
     /// By light number, the faces that the lookup may read.
     pub faces: Vec<[Option<Place>; 6]>,
     /// Times that cascades were halved, because more views came than there are layers for.
@@ -94,7 +91,15 @@ impl Planner {
         for light in lights {
             match light.projection {
                 Projection::Lamp(lamp) => {
-                    self.plan_lamp(situation, light, lamp, request, casters);
+                    let index = light.index as usize;
+                    if self.lamps.len() <= index {
+                        self.lamps.resize_with(index + 1, Default::default);
+                    }
+                    self.faces.resize(index + 1, [None; 6]);
+                    let is_seen = lamp.is_seen(situation.cameras, situation.boxes);
+                    let faces = &mut self.lamps[index];
+                    faces.lay_out(&mut self.cache, light, lamp, &self.atlas, request);
+                    faces.plan(&mut self.cache, is_seen, casters, &mut self.faces[index]);
                     request += 1;
                 }
                 Projection::Sun(direction) => {
@@ -120,81 +125,35 @@ impl Planner {
     fn pack<'a>(
         &mut self,
         situation: &Situation,
-        lights: impl Iterator<Item = MapLight<'a>>,
+        lights: impl Iterator<Item = MapLight<'a>> + Clone,
         casters: &impl Casters,
     ) {
         let Situation { limits, cameras, .. } = situation;
         self.requests.clear();
         let mut is_first = true;
-        for MapLight { projection, options, .. } in lights {
-            let Projection::Lamp(lamp) = projection else {
-                self.requests.extend(limits.sun_tiles(
+        for MapLight { projection, options, .. } in lights.clone() {
+            match projection {
+                Projection::Lamp(lamp) => self.requests.push(limits.lamp_tiles(lamp, options)),
+                Projection::Sun(_) => self.requests.extend(limits.sun_tiles(
                     options,
                     std::mem::take(&mut is_first),
                     cameras.len() as u32,
-                ));
-                continue;
-            };
-            // Near enough the angle that its light fills, seen from the nearest eye.
-            let reach = lamp.range.min(casters.bounds().half().length()).clamp(1e-20, 1e20);
-            let distances = cameras.iter().map(|camera| camera.eye.distance_squared(lamp.position));
-            let angle =
-                (reach / (reach + distances.fold(f64::MAX, f64::min).sqrt())).max(1e-6) as f32;
-            let importance = if lamp.is_seen(cameras, situation.boxes) {
-                angle
-            } else {
-                angle * UNSEEN_IMPORTANCE
-            };
-            self.requests.push(limits.lamp_tiles(lamp, options, importance));
+                )),
+            }
+        }
+        if !atlas::has_room(situation.atlas_size, &self.requests) {
+            let mut request = 0;
+            for light in lights {
+                let Projection::Lamp(lamp) = light.projection else {
+                    request += 2;
+                    continue;
+                };
+                self.requests[request].importance =
+                    faces::importance(lamp, situation, &casters.bounds());
+                request += 1;
+            }
         }
         self.atlas.update(situation.atlas_size, &self.requests);
-    }
-
-    fn plan_lamp(
-        &mut self,
-        situation: &Situation,
-        light: MapLight,
-        lamp: &Lamp,
-        request: usize,
-        casters: &impl Casters,
-    ) {
-        let index = light.index as usize;
-        if self.lamps.len() <= index {
-            self.lamps.resize(index + 1, Default::default());
-        }
-        self.faces.resize(index + 1, [None; 6]);
-        let is_seen = lamp.is_seen(situation.cameras, situation.boxes);
-        let (is_cube, tangent) = (lamp.is_cube(), lamp.zoom.recip());
-        for (tile, face) in (0..).zip(lamp.faces()) {
-            let (place, slot) =
-                (tile_place(&self.atlas, request, tile), &mut self.lamps[index][face as usize]);
-            self.cache.visit(slot, casters);
-            if !is_seen {
-                self.cache.rest(slot, place);
-                continue;
-            }
-            let inner_texels = place.side - 2 * FACE_BORDER_TEXELS.min(place.side / 4);
-            let volume = Volume {
-                local_from_world: lamp.face_from_world(face),
-                origin: lamp.position,
-                half_width: 0.0,
-                spread: tangent * f64::from(place.side) / f64::from(inner_texels),
-                range: lamp.range,
-            };
-            let part = if is_cube { MapPart::Face(face) } else { MapPart::Spot };
-            let depth = Some(light.options.near.unwrap_or(LAMP_NEAR));
-            let wanted = Map {
-                volume,
-                place,
-                light: light.index,
-                part,
-                layers: light.layers,
-                is_coarse: false,
-                depth,
-            };
-            let held = self.cache.settle(slot, &wanted, false, casters);
-            self.faces[index][face as usize] = held.filter(|pass| !pass.is_empty()).map(|_| place);
-        }
     }
 
     fn plan_sun<C: Casters>(
@@ -206,11 +165,15 @@ impl Planner {
     ) {
         let Situation { limits, cameras, .. } = situation;
         if self.suns.len() <= number {
-            self.suns.push(SunState::default());
+            self.suns.push(SunState {
+                views: vec![],
+                far: Far { slot: self.cache.add_slot() },
+                maps: 0,
+            });
         }
         let (state, options) = (&mut self.suns[number], sun.light.options);
         if state.views.len() < cameras.len() {
-            state.views.resize_with(cameras.len(), Cascades::default);
+            state.views.resize_with(cameras.len(), || Cascades::new(&mut self.cache));
         }
         let (layer_side, count) = if number == 0 { limits.cascades(options) } else { (0, 1) };
         // Views beyond those that have layers share them by quarters.

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::cache::{Cache, Casters, Map, MapPart, Place, Slot};
+use super::cache::{Cache, Casters, Map, MapPart, Place, SlotId};
 use super::options::{FarShadow, MAX_CASCADES, MapOptions, Splits};
 use super::splits::{Slices, Span};
 use super::window::{Fading, SUN_MAPS, SunMap, Viewpoint, Window, steady};
@@ -22,12 +22,11 @@ pub struct Sun<'a, C> {
 }
 
 /// One sun's maps for one view.
-#[derive(Clone, Default)]
 pub struct Cascades {
     /// With all that they follow from.
     slices: Option<((Span, Splits, u32, bool), Slices)>,
     reaches: [f64; MAX_CASCADES],
-    slots: [Slot; MAX_CASCADES],
+    slots: [SlotId; MAX_CASCADES],
     /// For the lookup.
     pub records: [SunMap; SUN_MAPS as usize],
 }
@@ -42,6 +41,7 @@ impl<C: Casters> Sun<'_, C> {
         }
     }
 
+    #[inline(always)]
     fn map(
         &self,
         window: &Window,
@@ -61,6 +61,15 @@ impl<C: Casters> Sun<'_, C> {
 }
 
 impl Cascades {
+    pub fn new(cache: &mut Cache) -> Self {
+        Self {
+            slices: None,
+            reaches: [0.0; _],
+            slots: std::array::from_fn(|_| cache.add_slot()),
+            records: [SunMap::NONE; _],
+        }
+    }
+
     fn slices(&mut self, span: Span, options: &MapOptions, count: u32) -> Slices {
         let key = (span, options.splits, count, options.distance.is_some());
         self.slices.take_if(|(held, _)| *held != key);
@@ -90,7 +99,7 @@ impl Cascades {
         let viewpoint = sun.viewpoint(camera);
         let is_by_depth = options.splits != Splits::Auto;
         let (mut start, mut last_end) = (slices.start, slices.start);
-        self.records = [SunMap::NONE; _];
+        self.records[count as usize] = SunMap::NONE;
 
         for index in 0..count {
             let (is_last, end) = (index + 1 == count, slices.ends[index as usize]);
@@ -121,18 +130,23 @@ impl Cascades {
             let (place, part) = locate(index);
             let is_coarse = index > 0 && index + options.coarse_cascades >= count;
             let wanted = sun.map(&window, margin, place, part, is_coarse);
-            let slot = &mut self.slots[index as usize];
-            let may_wait = cache.visit(slot, casters).is_some_and(|held| {
+            let slot = self.slots[index as usize];
+            cache.visit(slot, casters);
+            let may_wait = cache.drawn(slot).is_some_and(|held| {
                 options.stagger.is_some()
                     && !stagger::is_due(index, count, sun.frame)
                     && held.is_like(&wanted)
                     && held.volume.local_from_world == wanted.volume.local_from_world
                     && window.is_inside(&held.volume, place.side)
             });
-            if let Some(pass) = cache.settle(slot, &wanted, may_wait, casters) {
-                self.records[index as usize] = SunMap::new(pass, &window, fading, &viewpoint);
+            if !may_wait {
+                cache.aim(slot, wanted);
             }
+            let pass = cache.settle(slot, may_wait, casters);
+            self.records[index as usize] =
+                pass.map_or(SunMap::NONE, |pass| SunMap::new(pass, &window, fading, &viewpoint));
             if whole.is_some() {
+                self.records[index as usize + 1..count as usize].fill(SunMap::NONE);
                 break;
             }
         }
@@ -146,15 +160,14 @@ impl Map {
     }
 }
 
-#[derive(Clone, Default)]
 pub struct Far {
-    slot: Slot,
+    pub slot: SlotId,
 }
 
 impl Far {
     /// Writes a record for each view.
     pub fn plan<'a, C: Casters>(
-        &mut self,
+        &self,
         cache: &mut Cache,
         sun: &Sun<C>,
         far: FarShadow,
@@ -183,9 +196,11 @@ impl Far {
                 && window_in(held.volume.local_from_world)
                     .is_some_and(|window| window.is_inside(&held.volume, place.side))
         };
-        let wanted =
-            cache.visit(&mut self.slot, sun.casters).filter(still_serves).copied().unwrap_or(fresh);
-        let Some(pass) = cache.settle(&mut self.slot, &wanted, false, sun.casters) else { return };
+        cache.visit(self.slot, sun.casters);
+        if cache.drawn(self.slot).filter(still_serves).is_none() {
+            cache.aim(self.slot, fresh);
+        }
+        let Some(pass) = cache.settle(self.slot, false, sun.casters) else { return };
         let at_sides =
             if window.is_bottomless { 0.0 } else { sun.light.options.blend * window.reach };
         for (camera, record) in views {

@@ -157,9 +157,9 @@ proptest! {
             let travelled = f64::from(frame) * speed * stagger.travel_per_frame;
             let forward = DQuat::from_rotation_y(f64::from(frame) * turn * stagger.turn_rad_per_frame) * DVec3::NEG_Z;
             fixture.plan(&camera(heading.normalize() * travelled, forward));
-            let passes = &fixture.planner.cache.passes;
+            let passes = fixture.planner.cache.passes();
             prop_assert!(frame == 0 || passes.len() <= 2);
-            for pass in passes.iter().filter(|_| frame > 0) {
+            for pass in passes.filter(|_| frame > 0) {
                 let MapPart::Cascade { index, .. } = pass.map.part else { panic!("not a cascade") };
                 drawn[index as usize] += 1;
             }
@@ -167,10 +167,10 @@ proptest! {
         prop_assert_eq!(drawn, [[16, 0, 0, 0], [16, 8, 0, 0], [16, 8, 8, 0], [16, 8, 4, 4]][count as usize - 1]);
 
         fixture.plan(&camera(dvec3(500.0, 0.0, 0.0), DVec3::Z));
-        prop_assert_eq!(fixture.planner.cache.passes.len(), count as usize, "after a cut");
+        prop_assert_eq!(fixture.planner.cache.passes().len(), count as usize, "after a cut");
         fixture.lights[0] = Projection::Sun(dvec3(0.1, -1.0, 0.0).normalize());
         fixture.plan(&camera(dvec3(500.0, 0.0, 0.0), DVec3::Z));
-        prop_assert_eq!(fixture.planner.cache.passes.len(), count as usize, "after the sun turned");
+        prop_assert_eq!(fixture.planner.cache.passes().len(), count as usize, "after the sun turned");
     }
 }
 
@@ -191,7 +191,7 @@ fn practical_splits_mix_even_and_logarithmic_steps() {
     let ends = Slices::new(&span, &options, 4).ends;
     let expected = [0.7 + 0.3 * 250.075, 7.0 + 0.3 * 500.05, 70.0 + 0.3 * 750.025, 1000.0];
     assert!(
-        ends.iter().zip(expected).all(|(end, expected)| (end - expected).abs() < 1e-9),
+        ends.iter().zip(expected).all(|(end, expected)| (end - expected).abs() < 1e-6),
         "{ends:?}"
     );
 }
@@ -204,14 +204,14 @@ fn a_cascade_reaches_back_to_its_own_casters_and_a_walk_seldom_redraws_it() {
         fixture.casters.bounds.max.y = height;
         fixture.planner.cache.forget();
         fixture.plan(&camera(DVec3::ZERO, DVec3::NEG_Z));
-        let pass = fixture.planner.cache.passes[0];
+        let pass = fixture.planner.cache.passes().next().unwrap();
         let needed = (height - pass.map.volume.origin.y).max(2.0 * pass.map.volume.half_width);
         assert!((needed..2.01 * needed).contains(&pass.depth), "{} for {needed}", pass.depth);
     }
     let mut passes = 0;
     for frame in 1..=120 {
         fixture.plan(&camera(DVec3::NEG_Z * 1.4 * f64::from(frame) / 60.0, DVec3::NEG_Z));
-        passes += fixture.planner.cache.passes.len();
+        passes += fixture.planner.cache.passes().len();
     }
     assert!((1..30).contains(&passes), "{passes} passes");
 }

@@ -5,7 +5,7 @@ use glam::{DMat3, DMat4, DVec3, DVec4};
 use crate::plan::bounds::Bounds;
 
 /// A square column that rises towards a sun from its far plane, or a pyramid that opens from a lamp.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Volume {
     /// Rows x and y run across the map and down it, and z runs along the volume.
     pub local_from_world: DMat3,
@@ -23,13 +23,16 @@ impl Volume {
     }
 
     /// How far along it a box ends, if that may reach into it.
+    #[inline]
     pub fn reach(&self, bounds: &Bounds) -> Option<f64> {
         let centre = self.local_from_world * (bounds.centre() - self.origin);
         let half = self.local_from_world.abs() * bounds.half();
         let (top, aside) = (centre.z + half.z, centre.abs() - half);
         let is_inside = top >= 0.0 && aside.x.max(aside.y) <= self.half_width + self.spread * top;
-        let is_in_range =
-            || self.range == f64::INFINITY || bounds.distance_to(self.origin) < self.range;
+        let is_in_range = || {
+            self.range == f64::INFINITY
+                || bounds.squared_distance_to(self.origin) < self.range * self.range
+        };
         (is_inside && is_in_range()).then_some(top)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3, UVec2, Vec2, Vec3, Vec4};
 
-use super::cache::{ATLAS_LAYER, Pass};
+use super::cache::{ATLAS_LAYER, MapPart, Pass};
 use super::splits::round_up;
 use super::volume::Volume;
 use crate::gpu::layout::{Rows, shared_with_wgsl};
@@ -62,6 +62,7 @@ pub struct Window {
 }
 
 /// A size that changes seldom: `held` stays while it is enough and not much more.
+#[inline]
 pub fn steady(held: &mut f64, needed: f64) -> f64 {
     if !(needed..needed * 1.2).contains(held) {
         *held = round_up(needed, 4);
@@ -74,6 +75,7 @@ impl Window {
         Self { base: centre - DVec3::Z * reach, reach, is_bottomless: false }
     }
 
+    #[inline]
     pub fn around_scene(scene: &Bounds, light_from_world: DMat3) -> Self {
         let (centre, half) =
             (light_from_world * scene.centre(), light_from_world.abs() * scene.half());
@@ -83,6 +85,7 @@ impl Window {
     }
 
     /// The volume of a map of that side, which holds the window wherever it goes within `margin`.
+    #[inline(always)]
     pub fn volume(&self, light_from_world: DMat3, side: u32, margin: f64, snaps: bool) -> Volume {
         let step_texels = side.div_ceil(STEPS_PER_SIDE);
         let texel =
@@ -148,22 +151,24 @@ impl SunMap {
         depth_per_texel: 0.0,
     };
 
+    #[inline(always)]
     pub fn new(pass: &Pass, window: &Window, fading: Fading, viewpoint: &Viewpoint) -> Self {
         let (volume, place) = (&pass.map.volume, pass.map.place);
         let middle_texels = f64::from(place.side / 2);
-        let (world_per_texel, depth_per_world) =
-            (volume.half_width / middle_texels, pass.depth.recip());
-        let scale = DVec3::new(world_per_texel.recip(), world_per_texel.recip(), depth_per_world);
+        let (texels_per_world, depth_per_world) =
+            (middle_texels / volume.half_width, pass.depth.recip());
+        let world_per_texel = volume.half_width / middle_texels;
+        let scale = DVec3::new(texels_per_world, texels_per_world, depth_per_world);
         let eye = volume.local_from_world * (viewpoint.world_eye - volume.origin) * scale;
         let mut eye = (eye + DVec3::new(middle_texels, middle_texels, 0.0)).as_vec3();
         let mut axes = glam::Mat3::from_diagonal(scale.as_vec3());
         // A far shadow may be from a moment ago.
-        if volume.local_from_world != viewpoint.light_from_world {
+        if pass.map.part == MapPart::Far {
             axes =
                 (viewpoint.light_from_world * volume.local_from_world.transpose()).as_mat3() * axes;
         }
         // Its texels were left as they were, and everything counts as above them.
-        if pass.is_empty() {
+        if pass.survey.is_empty() {
             (axes.z_axis, eye.z) = (Vec3::ZERO, 2.0);
         }
         let floor = if window.is_bottomless { -ENDLESS } else { window.base.z };
