@@ -14,6 +14,8 @@ pub enum Technique {
     Virtual,
     /// Cascades, an atlas and cubes, drawn by the hardware rasterizer. It needs no depth prepass.
     Classic,
+    /// Rays from the depth buffer, gathered in the screen mask. The WGSL lookup reads coarse pages.
+    Traced,
 }
 
 /// A preset for the budget and the detail bias.
@@ -103,6 +105,14 @@ pub struct Config {
     pub freeze_small_sway: bool,
     /// Default: none. [`Caster::is_two_sided`](crate::Caster::is_two_sided) exempts a caster.
     pub face_culling: FaceCulling,
+    /// Traced only: soft rays from each pixel to each light in one frame, 1 to 256. The cost is proportional.
+    /// `None` takes the quality level's: 1, 2, 4 or 8.
+    pub rays_per_frame: Option<u32>,
+    /// Traced only: soft rays that are gathered over frames while nothing changes, 1 to 256. `None` takes
+    /// the quality level's: 16, 32, 128 or 256.
+    pub rays_per_still: Option<u32>,
+    /// Lets the traced technique use ray queries if the device has `EXPERIMENTAL_RAY_QUERY`. Default: on.
+    pub hardware_rays: bool,
 }
 
 impl Default for Config {
@@ -124,6 +134,9 @@ impl Default for Config {
             sun_lag_diameters: 0.1,
             freeze_small_sway: true,
             face_culling: FaceCulling::None,
+            rays_per_frame: None,
+            rays_per_still: None,
+            hardware_rays: true,
         }
     }
 }
@@ -134,6 +147,7 @@ impl Config {
         match self.quality {
             _ if self.technique == Technique::Classic => 0,
             Quality::Off => 0,
+            _ if self.technique == Technique::Traced => crate::traced::POOL_MIB,
             Quality::Low => self.budget_mib.unwrap_or(32),
             Quality::Medium => self.budget_mib.unwrap_or(64),
             Quality::High => self.budget_mib.unwrap_or(128),
@@ -144,6 +158,7 @@ impl Config {
     /// The detail bias in force: the explicit one or the quality level's.
     pub fn effective_detail_bias(&self) -> f32 {
         self.detail_bias.unwrap_or(match self.quality {
+            _ if self.technique == Technique::Traced => crate::traced::PAGE_BIAS,
             Quality::Low => 1.0,
             Quality::Medium => 0.5,
             Quality::Off | Quality::High => 0.0,
@@ -156,7 +171,7 @@ impl Config {
         self.filter.unwrap_or(match (self.technique, self.quality) {
             (Technique::Classic, Quality::Low) => Filter::Hard,
             (Technique::Classic, Quality::Medium) => Filter::Pcf,
-            (_, Quality::High | Quality::Ultra) => Filter::Soft,
+            (Technique::Traced, _) | (_, Quality::High | Quality::Ultra) => Filter::Soft,
             _ => Filter::Poisson,
         })
     }
@@ -176,6 +191,7 @@ impl Config {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         const COUNT: std::ops::RangeInclusive<f64> = 1.0..=u32::MAX as f64;
+        self.validate_rays()?;
         in_range("filter_radius_texels", self.filter_radius_texels, 0.5..=8.0)?;
         in_range("budget_mib", self.budget_mib.unwrap_or(1), COUNT)?;
         in_range("detail_bias", self.effective_detail_bias(), -8.0..=8.0)?;

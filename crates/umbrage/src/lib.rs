@@ -36,12 +36,13 @@ mod sample;
 mod scene;
 mod shaders;
 mod shadows;
+mod traced;
 mod view;
 
 pub use config::{Config, FaceCulling, Filter, Quality, Technique};
 pub use error::Error;
 pub use plan::position::MAX_WORLD_DISTANCE;
-pub use report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work};
+pub use report::{LightReport, Memory, PageCounts, Rays, Report, Reporting, Sizing, StageTime, Work};
 pub use sample::{ScreenMask, Slots};
 pub use scene::caster::{Caster, Detail};
 pub use scene::cutout::Cutout;

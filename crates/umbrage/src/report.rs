@@ -31,6 +31,8 @@ pub struct Report {
     pub pages: PageCounts,
     /// Raster work.
     pub work: Work,
+    /// Rays, under the traced technique.
+    pub rays: Rays,
     /// A row for each casting light.
     pub lights: Vec<LightReport>,
     /// Time per stage, in the order that they ran.
@@ -90,6 +92,20 @@ pub struct Work {
     pub proxy_source_triangles: u64,
 }
 
+/// How far the screen masks have come. They are done when `gathered` equals `wanted`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Rays {
+    /// From each pixel to each light, since anything last changed.
+    pub gathered: u32,
+    /// [`Config::rays_per_still`](crate::Config::rays_per_still), or 1 for hard shadows.
+    pub wanted: u32,
+    /// Rays of this frame that met too many boxes, and were counted as blocked.
+    pub cut_short: u32,
+    /// Whether the device's ray queries are used.
+    pub uses_hardware: bool,
+}
+
 /// One light's share of a frame. A caster counts once for each page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -128,7 +144,7 @@ pub struct Memory {
     pub depth_bytes: u64,
     /// Page table, slot records, lights and uniforms.
     pub table_bytes: u64,
-    /// Meshes, cutouts and casters.
+    /// Meshes, cutouts and casters, and the trees that rays walk.
     pub scene_bytes: u64,
     /// Culling, raster and light lists.
     pub list_bytes: u64,

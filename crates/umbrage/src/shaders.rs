@@ -1,7 +1,7 @@
 //! The declarations that go in front of shaders.
 
 use crate::sample::layout::TablesHeader;
-use crate::{common, gpu, sample, scene};
+use crate::{common, gpu, sample, scene, traced};
 
 /// What the lookup needs. Every name is prefixed.
 pub fn lookup_declarations() -> String {
@@ -20,6 +20,7 @@ pub fn declarations() -> String {
         &scene::layout::declarations(),
         &common::layout::declarations(),
         common::layout::COMPOSITES_WGSL,
+        &traced::layout::declarations(),
     ]
     .concat()
 }

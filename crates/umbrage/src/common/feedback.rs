@@ -19,7 +19,7 @@ impl<'a> Feedback<'a> {
 
     /// Whether the same frame again would do nothing.
     pub fn is_settled(&self) -> bool {
-        self.totals.unfinished.0 == 0 && self.totals.step.0 == self.totals.previous_step.0
+        self.totals.unfinished.0 == 0 && self.totals.rays_to_come.0 == 0 && self.totals.step.0 == self.totals.previous_step.0
     }
 
     pub fn mask_groups(&self, view: usize) -> u32 {
@@ -33,6 +33,8 @@ impl<'a> Feedback<'a> {
         report.sizing.effective_bias += report.sizing.overflow_bias;
         report.sizing.backup_slots = totals.backups.0;
         report.sizing.mask_halvings = totals.mask_halvings.0;
+        report.rays.gathered -= totals.rays_to_come.0;
+        report.rays.cut_short = totals.rays_cut_short.0;
         report.work = Work {
             triangles: totals.triangles.0.into(),
             texels: totals.texels.0.into(),

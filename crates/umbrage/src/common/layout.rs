@@ -187,6 +187,8 @@ shared_with_wgsl! {
         unfinished: Atomic,
         backups: Atomic,
         mask_halvings: Atomic,
+        rays_to_come: Atomic,
+        rays_cut_short: Atomic,
         triangles: Atomic,
         texels: Atomic,
         proxy_triangles: Atomic,

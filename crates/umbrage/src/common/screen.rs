@@ -1,17 +1,26 @@
 //! Work for each pixel of a view: listing the lamps that reach it, and resolving its screen mask.
 
 use super::{Common, FrameInput};
-use crate::config::Technique;
+use crate::config::{Config, Technique};
 use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
-use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, Softness, Storing};
+use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, ScreenMask, Softness, Storing};
 use crate::view::View;
 
-fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
+pub fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
     let depth = view.depth.texture_view().expect("views that need depth were checked for it");
     Binding::texture("depth_texture", depth)
+}
+
+pub fn mask_kernel(name: &'static str, config: &Config) -> Kernel<'static> {
+    let is_classic = config.technique == Technique::Classic;
+    let storing = if is_classic { Storing::Maps } else { Storing::Pages };
+    let softness = Softness::of(config);
+    Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
+        .and(softness.wgsl())
+        .variant(4 * storing as u32 + softness as u32)
 }
 
 impl Common {
@@ -40,36 +49,31 @@ impl Common {
         recorder.dispatch(kernel, &self.screen_bindings(job, view), Grid::Cells(across, down, 1));
     }
 
+    pub fn mask_bindings<'a>(&'a self, job: Binding<'a>, depth: Binding<'a>, mask: &'a ScreenMask) -> [Binding<'a>; 10] {
+        let [frame, tables, cascades, atlas] = self.lookup_bindings();
+        let (plan, tally, bins) = (self.plan_binding(), self.tally.write(), self.bins.read());
+        [frame, plan, job, depth, tables, cascades, atlas, tally, bins, mask.storage.write()]
+    }
+
     pub fn resolve_masks(&self, recorder: &mut Recorder, jobs: &Jobs, input: &FrameInput) {
         recorder.stage("mask");
         let is_classic = input.config.technique == Technique::Classic;
-        let storing = if is_classic { Storing::Maps } else { Storing::Pages };
-        let softness = Softness::of(input.config);
-        let kernel = |name| {
-            Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
-                .and(softness.wgsl())
-                .variant(4 * storing as u32 + softness as u32)
-        };
         let lights = &input.scene.lights;
         let has_lamps = lights.lamp_words() > 0;
-        let [frame, tables, cascades, atlas] = self.lookup_bindings();
-        let (plan, tally, bins) = (self.plan_binding(), self.tally.write(), self.bins.read());
         for (view, &job) in input.views.iter().zip(&self.view_jobs) {
             let Some(mask) = view.mask else { continue };
             // Marking pages has binned them otherwise.
             if has_lamps && is_classic {
                 self.bin_lamps(recorder, jobs.job(job), view);
             }
-            let (depth, mask) = (depth_binding(view), mask.storage.write());
-            let bindings =
-                [frame, plan, jobs.job(job), depth, tables, cascades, atlas, tally, bins, mask];
+            let bindings = self.mask_bindings(jobs.job(job), depth_binding(view), mask);
             let [across, down] = tiles_of(view.size());
             for (name, grid) in [
                 ("describe_mask", Grid::Threads(if has_lamps { job.count } else { 1 })),
                 ("resolve_suns", Grid::Cells(across, 4 * down, (!lights.suns.is_empty()).into())),
                 ("resolve_lamps", Grid::Cells(2 * across, 2 * down, has_lamps.into())),
             ] {
-                recorder.dispatch(kernel(name), &bindings, grid);
+                recorder.dispatch(mask_kernel(name, input.config), &bindings, grid);
             }
         }
     }

@@ -12,7 +12,7 @@ pub const JOB_BYTES: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct Kernel<'a> {
     name: &'static str,
-    sources: [&'a str; 16],
+    sources: [&'a str; 24],
     source_count: usize,
     /// Tells apart kernels of one name whose sources differ.
     variant: u32,
@@ -45,6 +45,8 @@ pub enum Resource<'a> {
     Write(&'a wgpu::Buffer),
     Texture(&'a wgpu::TextureView),
     Layers(&'a wgpu::TextureView),
+    /// With the frame that created it, which tells it apart: a clone would copy every instance.
+    Structure(&'a wgpu::Tlas, super::Serial),
 }
 
 /// A resource, and how the shader names it.
@@ -60,6 +62,7 @@ pub struct Binding<'a> {
 enum Held {
     Buffer(wgpu::Buffer, u64, Option<NonZero<u64>>),
     Texture(wgpu::TextureView),
+    Structure(super::Serial, usize),
 }
 
 impl<'a> Binding<'a> {
@@ -84,7 +87,7 @@ impl<'a> Binding<'a> {
             Resource::Uniform(_) | Resource::Job(..) => "<uniform>",
             Resource::Read(_) | Resource::ReadPart(..) => "<storage, read>",
             Resource::Write(_) => "<storage, read_write>",
-            Resource::Texture(_) | Resource::Layers(_) => "",
+            Resource::Texture(_) | Resource::Layers(_) | Resource::Structure(..) => "",
         };
         format!(
             "@group({group}) @binding({binding}) var{space} {}: {};\n",
@@ -116,6 +119,7 @@ impl<'a> Binding<'a> {
             Resource::Write(_) => buffer(BufferBindingType::Storage { read_only: false }, false),
             Resource::Texture(_) => texture(wgpu::TextureViewDimension::D2),
             Resource::Layers(_) => texture(wgpu::TextureViewDimension::D2Array),
+            Resource::Structure(..) => BindingType::AccelerationStructure { vertex_return: false },
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     }
@@ -135,11 +139,15 @@ impl<'a> Binding<'a> {
             Resource::Job(buffer, _) => part(buffer, 0, JOB_BYTES),
             Resource::ReadPart(buffer, offset, bytes) => part(buffer, offset, bytes),
             Resource::Texture(view) | Resource::Layers(view) => BindingResource::TextureView(view),
+            Resource::Structure(structure, _) => structure.as_binding(),
         };
         wgpu::BindGroupEntry { binding, resource }
     }
 
     fn held(&self) -> Held {
+        if let Resource::Structure(structure, created_in) = self.resource {
+            return Held::Structure(created_in, structure.get().len());
+        }
         match self.entry(0).resource {
             BindingResource::Buffer(part) => {
                 Held::Buffer(part.buffer.clone(), part.offset, part.size)
@@ -231,7 +239,8 @@ impl Kernels {
 }
 
 fn assemble(prelude: &str, kernel: &Kernel, bindings: &[Binding]) -> String {
-    let mut source = prelude.to_owned();
+    let has_queries = bindings.iter().any(|it| matches!(it.resource, Resource::Structure(..)));
+    let mut source = [if has_queries { "enable wgpu_ray_query;\n" } else { "" }, prelude].concat();
     source.extend(bindings.iter().zip(0..).map(|(binding, index)| binding.declaration(0, index)));
     source.extend(kernel.sources);
     source

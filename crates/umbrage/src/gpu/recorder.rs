@@ -155,6 +155,12 @@ impl<'a> Recorder<'a> {
         pass.dispatch_workgroups(x, y, z);
     }
 
+    /// Ends the pass, for commands that cannot be in one. A new stage has to follow.
+    pub fn between_passes(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pass = None;
+        self.encoder
+    }
+
     /// Ends the pass. Returns the stages, and how many bytes of timestamps were resolved.
     pub fn finish(mut self) -> (Vec<StageTime>, u64) {
         self.pass = None;

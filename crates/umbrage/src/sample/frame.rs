@@ -65,7 +65,7 @@ impl Frame {
             radius_texels: (radius_texels / widening.exp2()).min(layout.border_texels as f32 - 1.0),
             // Levels round down, so a half makes that the nearest.
             level_bias: config.effective_detail_bias() + widening + 0.5,
-            air_bias: config.air_bias,
+            air_bias: config.effective_air_bias(),
             sun_distance: distance(config.sun_distance),
             cutoff_radius_px: config.cutoff_radius_px,
             cutoff_distance: distance(config.cutoff_distance),

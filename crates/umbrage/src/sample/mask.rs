@@ -27,7 +27,8 @@ shared_with_wgsl! {
         values: u32,
         /// Of the lamps' resolution, when their groups did not fit.
         halvings: u32,
-        _pad_0: u32,
+        /// To each light so far, under the traced technique.
+        rays: u32,
         _pad_1: u32,
         _pad_2: u32,
     }
@@ -35,6 +36,7 @@ shared_with_wgsl! {
 
 const NAME: &str = "umbrage_screen_mask";
 const TYPE: &str = "UmbrageMask";
+pub const MASK_WGSL: &str = include_str!("mask.wgsl");
 pub const MASK_TYPE_WGSL: &str =
     "struct UmbrageMask { header: UmbrageMaskHeader, words: array<u32> }\n";
 
@@ -122,7 +124,7 @@ impl ScreenMask {
         let binding = format!(
             "@group({group}) @binding({first_binding}) var<storage, read> {NAME}: {TYPE};\n"
         );
-        [&declarations(), MASK_TYPE_WGSL, &binding, include_str!("mask.wgsl")].concat()
+        [&declarations(), MASK_TYPE_WGSL, &binding, MASK_WGSL].concat()
     }
 
     /// The entry for the host's bind group layout.

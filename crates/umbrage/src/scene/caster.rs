@@ -91,7 +91,7 @@ impl Caster {
         }
     }
 
-    fn affine(&self) -> DAffine3 {
+    pub(super) fn affine(&self) -> DAffine3 {
         DAffine3::from_mat4(DMat4::from_cols_array_2d(&self.world_from_local))
     }
 
@@ -157,6 +157,12 @@ impl CasterEntry {
         self.deformed.as_ref().map_or(mesh.shape.bounds, |deformed| deformed.bounds)
     }
 
+    /// Where its vertices are in `geometry`.
+    pub fn positions(&self, mesh: &MeshEntry) -> u32 {
+        let at_rest = mesh.words.start + mesh.shape.header.positions;
+        self.deformed.as_ref().map_or(at_rest, |deformed| deformed.words.start)
+    }
+
     pub fn bounds_in_world(&self, mesh: &MeshEntry) -> Bounds {
         let local =
             self.population.as_ref().map_or(self.mesh_bounds(mesh), |population| population.bounds);
@@ -200,10 +206,7 @@ impl CasterEntry {
                 | bias as u32,
             layers: caster.layers,
             cutout: cutout.map_or(NONE, |cutout| cutout.words.start),
-            positions: (self.deformed.as_ref())
-                .map_or(mesh.words.start + mesh.shape.header.positions, |deformed| {
-                    deformed.words.start
-                }),
+            positions: self.positions(mesh),
             hand_off: hand_off.min(f32::MAX),
             proxy_error: proxy.map_or(0.0, |proxy| proxy.error),
             source_triangles: proxy.map_or(0, |_| meshes[caster.mesh].shape.triangles),

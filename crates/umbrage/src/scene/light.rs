@@ -139,6 +139,15 @@ impl Light {
         }
     }
 
+    /// Whether it casts a penumbra.
+    pub(crate) fn has_size(&self) -> bool {
+        match self.kind {
+            LightKind::Directional { .. } => self.angular_diameter_rad > 0.0,
+            LightKind::Rectangle { .. } => true,
+            _ => self.radius > 0.0,
+        }
+    }
+
     /// Checks the light and reduces it to geometry.
     pub(super) fn projection(&self) -> Result<Projection, Error> {
         positive("the light's range", self.range)?;

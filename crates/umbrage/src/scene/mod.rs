@@ -2,7 +2,7 @@
 
 pub mod caster;
 mod casters;
-mod changes;
+pub mod changes;
 pub mod cutout;
 pub mod deform;
 mod extent;
@@ -16,6 +16,7 @@ pub mod light;
 pub mod lights;
 pub mod mesh;
 pub mod meshes;
+pub mod outline;
 mod prepare;
 mod record;
 mod rows;

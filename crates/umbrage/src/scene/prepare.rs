@@ -17,6 +17,8 @@ const FEWEST_TRIANGLES: usize = 24;
 pub struct Shape {
     pub header: MeshHeader,
     pub triangles: u32,
+    /// Of the finest level, in words from the header.
+    pub indices: u32,
     pub bounds: Bounds,
     /// Of the vertices that each joint moves.
     pub joint_bounds: Vec<Bounds>,
@@ -64,6 +66,7 @@ pub fn prepare(mesh: &Mesh) -> (Shape, Vec<u32>) {
     let shape = Shape {
         header,
         triangles: levels[0].triangles,
+        indices: levels[0].indices,
         bounds: Bounds::of_points(mesh.indices.iter().map(|&index| mesh.positions[index as usize])),
         joint_bounds,
         morph_bounds: mesh

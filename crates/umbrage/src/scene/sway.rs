@@ -17,9 +17,9 @@ pub struct Sway {
 }
 
 impl Sway {
-    /// `surroundings` is the rest of a kernel that calls the shader, with whose names it must not clash.
-    pub fn set_shader(&mut self, shader: Option<&str>, surroundings: &str) -> Result<(), Error> {
-        if let Some(shader) = shader {
+    /// `surroundings` are the rest of each kind of kernel that calls the shader, with whose names it must not clash.
+    pub fn set_shader(&mut self, shader: Option<&str>, surroundings: &[String]) -> Result<(), Error> {
+        for (shader, surroundings) in shader.iter().flat_map(|it| std::iter::repeat(*it).zip(surroundings)) {
             // The host's text goes first, so that messages give its own line numbers.
             check_wgsl(&[shader, "\n", VERTEX, surroundings].concat())
                 .map_err(Error::SwayShader)?;

@@ -3,6 +3,7 @@
 use super::Shadows;
 use crate::error::Error;
 use crate::pages::{RASTER_KERNELS, around_sway_shader};
+use crate::traced;
 use crate::{
     Caster, CasterId, Cutout, CutoutId, Hero, HeroBox, HeroDecline, HostBuffer, Light, LightId,
     Mesh, MeshId, Pose, Proxy, ProxyDecline,
@@ -153,9 +154,12 @@ impl Shadows {
     /// which returns an offset in the caster's local space. The vertex has `position` (local),
     /// `world_position`, `world_from_local` (3×3), `index`, `phase` and `parameters`.
     pub fn set_sway_shader(&mut self, wgsl: Option<&str>) -> Result<(), Error> {
-        let surroundings = around_sway_shader(&self.kernels, &self.common, &self.scene);
+        let surroundings = [
+            around_sway_shader(&self.kernels, &self.common, &self.scene),
+            traced::around_sway_shader(&self.kernels, &self.common, &self.scene, &self.jobs),
+        ];
         self.scene.sway.set_shader(wgsl, &surroundings)?;
-        RASTER_KERNELS.iter().for_each(|name| self.kernels.forget(name));
+        RASTER_KERNELS.iter().chain(&traced::TRACE_KERNELS).for_each(|name| self.kernels.forget(name));
         self.invalidate_all();
         Ok(())
     }

@@ -55,11 +55,13 @@ impl Shadows {
             self.uploads.release();
             self.report_idle(layout, true);
         } else {
+            if let Some(traced) = &mut self.traced {
+                traced.follow(&self.scene, self.cameras[0].eye, self.acknowledged)?;
+            }
             self.encode_passes(encoder, views, layout, stopwatch);
         }
         self.keys.swap(0, 1);
         self.keys[0].boxes.clear();
-        self.keys[0].views.clear();
         self.scene.serial += 1;
         Ok(())
     }
@@ -106,6 +108,7 @@ impl Shadows {
         let light_count = if is_active { self.scene.lights.entries.end() } else { 0 };
         let [key, last_key] = &mut self.keys;
         key.frame = Frame::new(&self.config, layout, self.pages.budget.pool_address(), light_count);
+        key.views.clear();
         for (view, camera) in views.iter().zip(&self.cameras) {
             key.frame.add_view(view, camera, hero);
             key.views.push((view.mask.map(|mask| mask.storage.buffer.clone()), view.air_distance));
@@ -118,10 +121,15 @@ impl Shadows {
         }
     }
 
-    fn is_up_to_date(&self) -> bool {
+    /// Whether the GPU has finished a frame since the last change.
+    fn is_still(&self) -> bool {
         let changed_in =
             self.changed_in.max(self.scene.changed_in).max(self.scene.lights.changed_in);
-        self.is_settled && changed_in <= self.acknowledged
+        changed_in <= self.acknowledged
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        self.is_settled && self.is_still()
     }
 
     fn encode_all_lit(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) {
@@ -146,6 +154,7 @@ impl Shadows {
         }
         // One more run, which has to be acknowledged, brings back what was cut off.
         let applies_cutoff = self.cutoff_applied_in.max(self.cutoff_lifted_in) > self.acknowledged;
+        let is_still = self.is_still();
         self.scene.send(&mut self.uploads, &mut self.jobs, applies_cutoff);
         let FrameKey { frame, boxes, .. } = &self.keys[0];
         let frame = &frame.with_casters(self.scene.bounds(), &self.cameras);
@@ -164,6 +173,9 @@ impl Shadows {
         self.common.queue_views(&mut self.jobs, &input);
         self.pages.send(&mut self.common, &mut self.uploads, &mut self.jobs, &input);
         self.uploads.write(&self.common.frame_uniform, 0, std::slice::from_ref(frame));
+        if let Some(traced) = &mut self.traced {
+            traced.send(&mut self.uploads, &mut self.jobs, &input);
+        }
         self.jobs.send(&mut self.uploads);
         self.uploads.record(encoder);
         self.common.clear_counts(encoder, &input);
@@ -173,7 +185,10 @@ impl Shadows {
             Recorder::new(encoder, &mut self.kernels, self.timestamps.as_ref(), stopwatch);
         self.scene.record(&mut recorder, &self.jobs, self.common.frame_binding());
         self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
-        self.common.resolve_masks(&mut recorder, &self.jobs, &input);
+        match &self.traced {
+            Some(traced) => traced.record(&mut recorder, &self.common, &self.jobs, &input, is_still),
+            None => self.common.resolve_masks(&mut recorder, &self.jobs, &input),
+        }
         let (stages, timestamp_bytes) = recorder.finish();
 
         let tiles = |view: &View| tiles_of(view.size()).iter().product();

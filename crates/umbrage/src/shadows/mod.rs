@@ -21,6 +21,7 @@ use crate::plan::bounds::Bounds;
 use crate::plan::camera::Camera;
 use crate::report::Report;
 use crate::scene::Scene;
+use crate::traced::Traced;
 
 /// A scene's casters and lights, and the shadows that follow from them.
 pub struct Shadows {
@@ -29,6 +30,7 @@ pub struct Shadows {
     scene: Scene,
     common: Common,
     pages: Pages,
+    traced: Option<Traced>,
     generation: u64,
 
     kernels: Kernels,
@@ -66,6 +68,7 @@ impl Shadows {
             scene: Scene::new(device),
             common: Common::new(device, budget.word_bytes()),
             pages: Pages::new(device, budget),
+            traced: Traced::new(device, &config, 1),
             config,
             generation: 0,
             kernels: Kernels::new(device, crate::shaders::declarations()),
@@ -100,6 +103,10 @@ impl Shadows {
             self.pages = Pages::new(&self.device, budget);
             self.common.start_anew(budget.word_bytes());
             self.generation += 1;
+        }
+        let tracing = |config: &Config| (config.technique, config.hardware_rays);
+        if tracing(&config) != tracing(&self.config) {
+            self.traced = Traced::new(&self.device, &config, self.scene.serial);
         }
         let drawing = |config: &Config| (config.freeze_small_sway, config.face_culling);
         if drawing(&config) != drawing(&self.config) {

@@ -7,6 +7,7 @@ use crate::gpu::Serial;
 use crate::gpu::recorder::Timestamps;
 use crate::plan::pool::PoolLayout;
 use crate::report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime};
+use crate::traced::Traced;
 use crate::view::MAX_VIEWS;
 
 /// What the CPU knew of a frame whose counts are on their way.
@@ -53,7 +54,7 @@ impl Shadows {
             depth_bytes: self.pages.budget.pool_bytes,
             table_bytes: self.common.table_bytes() + self.pages.table_bytes()
                 - self.pages.budget.pool_bytes,
-            scene_bytes: self.scene.bytes(),
+            scene_bytes: self.scene.bytes() + self.traced.as_ref().map_or(0, Traced::bytes),
             list_bytes: self.common.list_bytes(),
             transfer_bytes: self.uploads.bytes() + self.jobs.bytes() + self.readback.bytes(),
         }
@@ -114,6 +115,7 @@ impl Shadows {
                 .casting()
                 .map(|(light, _)| LightReport { light, ..Default::default() })
                 .collect(),
+            rays: self.traced.as_ref().map(Traced::begin_report).unwrap_or_default(),
             stages,
             memory,
             ..Default::default()

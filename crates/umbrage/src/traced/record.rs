@@ -1,0 +1,109 @@
+//! Records a frame's builds and rays.
+
+use super::Traced;
+use super::hardware::Hardware;
+use super::layout::LAMP_SLICES;
+use super::trees::TREE_WGSL;
+use crate::common::screen::{depth_binding, mask_kernel};
+use crate::common::{Common, FrameInput, raster};
+use crate::config::Config;
+use crate::gpu::jobs::{Jobs, QueuedJob};
+use crate::gpu::kernel::{Binding, Kernel, Kernels, Resource};
+use crate::gpu::recorder::{Grid, Recorder};
+use crate::sample::ScreenMask;
+use crate::sample::mask::{MASK_WGSL, tiles_of};
+use crate::scene::{EXTENT_WGSL, Scene};
+
+/// The kernels that call the host's sway shader.
+pub const TRACE_KERNELS: [&str; 2] = ["trace_suns", "trace_lamps"];
+
+const RAYS_WGSL: &str = concat!(
+    include_str!("hit.wgsl"),
+    include_str!("walk.wgsl"),
+    include_str!("aim.wgsl"),
+    include_str!("gather.wgsl"),
+);
+/// Without ray queries, and with them.
+const HARDWARE_WGSL: [&str; 2] = [
+    "fn hardware_blocks(ray: ShadowRay) -> bool { return false; }\n",
+    include_str!("hardware.wgsl"),
+];
+
+fn ray_kernel<'a>(name: &'static str, sway: [&'a str; 2], has: [bool; 3]) -> Kernel<'a> {
+    let [has_sway, has_cutouts, has_hardware] = has;
+    // Rays read no page, so one filter's code serves for all.
+    mask_kernel(name, &Config::default())
+        .and(raster::sources(sway, has_sway, has_cutouts))
+        .and([MASK_WGSL, EXTENT_WGSL, TREE_WGSL, RAYS_WGSL])
+        .and([HARDWARE_WGSL[usize::from(has_hardware)]])
+        .variant(has.into_iter().fold(0, |bits, bit| 2 * bits + u32::from(bit)))
+}
+
+/// A whole kernel but for the sway shader that it calls.
+pub fn around_sway_shader(kernels: &Kernels, common: &Common, scene: &Scene, jobs: &Jobs) -> String {
+    let config = Config { hardware_rays: false, ..Config::default() };
+    let traced = Traced::create(&common.device, &config, scene.serial);
+    let mask = ScreenMask::new(&common.device);
+    let depth = Binding::texture("depth_texture", &common.cascades.targets[0]);
+    let of_mask = common.mask_bindings(jobs.job(QueuedJob::default()), depth, &mask);
+    let bindings: Vec<_> = traced.bindings(&of_mask, scene).collect();
+    kernels.source(&ray_kernel(TRACE_KERNELS[0], ["", ""], [true, true, false]), &bindings)
+}
+
+impl Traced {
+    fn uniform_binding(&self) -> Binding<'_> {
+        Binding::new("rays", "RayPlan", Resource::Uniform(&self.uniform))
+    }
+
+    fn bindings<'a>(
+        &'a self,
+        of_mask: &[Binding<'a>],
+        scene: &'a Scene,
+    ) -> impl Iterator<Item = Binding<'a>> {
+        let of_scene = [&scene.row_buffer, &scene.geometry.storage, &scene.alphas.storage];
+        (of_mask.iter().copied())
+            .chain(of_scene.map(|storage| storage.read()))
+            .chain([self.uniform_binding(), self.trees.binding()])
+            .chain(self.hardware.as_ref().map(Hardware::binding))
+    }
+
+    /// Unless it `goes_on`, the masks start anew.
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        common: &Common,
+        jobs: &Jobs,
+        input: &FrameInput,
+        goes_on: bool,
+    ) {
+        let FrameInput { scene, config, .. } = *input;
+        recorder.stage("trees");
+        self.trees.record(recorder, jobs, scene, self.uniform_binding());
+        if let Some(hardware) = self.hardware.as_ref().filter(|it| it.is_stale(input.acknowledged)) {
+            hardware.build(recorder.between_passes(), scene);
+        }
+
+        recorder.stage("rays");
+        let has = [scene.sway.is_on(), scene.has_cutouts(), self.hardware.is_some()];
+        let [suns, lamps] = TRACE_KERNELS.map(|name| ray_kernel(name, scene.sway.sources(), has));
+        let count = Kernel::new("count_ray", [include_str!("count.wgsl")]);
+        let has_suns = !scene.lights.suns.is_empty();
+        let slices = scene.lights.demand.lamps.div_ceil(4).min(LAMP_SLICES);
+        for (view, &job) in input.views.iter().zip(&common.view_jobs) {
+            let Some(mask) = view.mask else { continue };
+            let of_mask = common.mask_bindings(jobs.job(job), depth_binding(view), mask);
+            if !goes_on {
+                let grid = Grid::Threads(if slices > 0 { job.count } else { 1 });
+                recorder.dispatch(mask_kernel("describe_mask", config), &of_mask, grid);
+            }
+            let bindings: Vec<_> = self.bindings(&of_mask, scene).collect();
+            let counting = [self.uniform_binding(), common.tally.write(), mask.storage.write()];
+            let [across, down] = tiles_of(view.size()).map(|tiles| 2 * tiles);
+            for _ in 0..config.effective_rays_per_frame().min(self.wanted) {
+                recorder.dispatch(suns, &bindings, Grid::Cells(across, down, has_suns.into()));
+                recorder.dispatch(lamps, &bindings, Grid::Cells(across, down, slices));
+                recorder.dispatch(count, &counting, Grid::Workgroups(1));
+            }
+        }
+    }
+}
