@@ -11,6 +11,7 @@ mod commands;
 mod gpu;
 mod options;
 mod output;
+mod progress;
 mod renderer;
 mod shadows;
 mod statistics;

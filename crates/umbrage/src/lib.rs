@@ -42,7 +42,9 @@ mod view;
 pub use config::{Config, FaceCulling, Filter, Quality, Technique};
 pub use error::Error;
 pub use plan::position::MAX_WORLD_DISTANCE;
-pub use report::{LightReport, Memory, PageCounts, Rays, Report, Reporting, Sizing, StageTime, Work};
+pub use report::{
+    LightReport, Memory, PageCounts, Rays, Report, Reporting, Sizing, StageTime, Work,
+};
 pub use sample::{ScreenMask, Slots};
 pub use scene::caster::{Caster, Detail};
 pub use scene::cutout::Cutout;

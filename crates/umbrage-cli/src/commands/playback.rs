@@ -6,6 +6,7 @@ use umbrage::Report;
 
 use crate::{
     options::SceneOptions,
+    progress::Progress,
     renderer::{Frame, Renderer, Show},
     statistics::median,
 };
@@ -26,7 +27,12 @@ pub struct Stats {
 }
 
 /// Draws every frame's shadows, and shades the last one, which it returns.
-pub fn play(renderer: &mut Renderer, options: &SceneOptions, show: Show) -> Result<(Frame, Stats)> {
+pub fn play(
+    renderer: &mut Renderer,
+    options: &SceneOptions,
+    show: Show,
+    progress: &Progress,
+) -> Result<(Frame, Stats)> {
     let frames = options.frames.unwrap_or(1);
     let before_last =
         (0..frames - 1).map(|frame| renderer.draw(Frame::at(options.time_s(frame), None)));
@@ -43,6 +49,7 @@ pub fn play(renderer: &mut Renderer, options: &SceneOptions, show: Show) -> Resu
         (_, report) = renderer.draw_reported(last)?;
         pages_drawn += report.pages.drawn;
     }
+    let report = progress.gather(renderer, last, report)?;
     let stats = Stats {
         frames,
         shadow_gpu_ms: median(times.iter().filter_map(|frame| frame.shadow_gpu_ms)),

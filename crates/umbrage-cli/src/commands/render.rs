@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use umbrage::{Config, Technique};
 use umbrage_scene::Motion;
 
 use super::playback::play;
@@ -10,6 +11,7 @@ use crate::{
     gpu::Gpu,
     options::{Options, check_light, not_in_this_version, scene_help},
     output::Output,
+    progress::Progress,
     renderer::{Renderer, Show},
 };
 
@@ -50,6 +52,14 @@ pub struct Render {
     options: Options,
 }
 
+/// Divides a still's rays among the jittered frames that are averaged, each aiming its own elsewhere.
+fn share_rays(config: &mut Config, samples: u32) {
+    if config.technique == Technique::Traced && samples > 1 {
+        config.rays_per_still = Some(config.effective_rays_per_still().div_ceil(samples));
+        config.temporal_noise = true;
+    }
+}
+
 impl Render {
     pub fn run(self) -> Result<()> {
         let Self { light, options, .. } = self;
@@ -59,17 +69,21 @@ impl Render {
             View::Levels => Show::Levels { light },
             View::Maps => return Err(not_in_this_version("--view maps")),
         };
-        let settings = options.settings(DEFAULT_SIZE)?;
+        let samples = if show == Show::Lit { self.samples } else { 1 };
+        let mut settings = options.settings(DEFAULT_SIZE)?;
+        share_rays(&mut settings.config, samples);
         let output = Output::check(&self.output)?;
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, light)?;
 
-        let mut renderer = Renderer::new(&Gpu::open()?, scene, settings)?;
-        let (last, stats) = play(&mut renderer, &options.scene, show)?;
+        let mut renderer = Renderer::new(&Gpu::open_for(&settings.config)?, scene, settings)?;
+        let progress = Progress::new(samples);
+        let (last, stats) = play(&mut renderer, &options.scene, show, &progress)?;
         match show {
-            Show::Lit => output.write_picture(renderer.read_averaged(last, self.samples)?)?,
-            Show::Levels { .. } => output.write_picture(renderer.read_averaged(last, 1)?)?,
+            Show::Lit | Show::Levels { .. } => {
+                output.write_picture(renderer.read_averaged(last, samples, &progress)?)?
+            }
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }
         stats_output.map_or(Ok(()), |output| output.write_json(&stats))

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock, mpsc};
 
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
+use umbrage::{Config, Technique};
 use wgpu::util::DeviceExt;
 
 pub use timer::{Mark, Timer};
@@ -22,6 +23,11 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the fastest adapter that wgpu's environment variables allow, at WebGPU's default limits.
     pub fn open() -> Result<Self> {
+        Self::open_for(&Config::default())
+    }
+
+    /// The same, with ray queries if the adapter has them and the shadows would use them.
+    pub fn open_for(config: &Config) -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // What a release build has, so that no build is timed with the driver's validation on.
         descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
@@ -36,13 +42,17 @@ impl Gpu {
              (on Debian or Ubuntu, mesa-vulkan-drivers has one that needs no GPU)",
         )?;
 
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let mut descriptor = wgpu::DeviceDescriptor {
             label: Some("umbrage tool"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: wgpu::Limits::defaults(),
             ..Default::default()
-        }))
-        .with_context(|| format!("cannot open the adapter {}", adapter.get_info().name))?;
+        };
+        if config.technique == Technique::Traced && config.hardware_rays {
+            ask_for_ray_queries(&adapter, &mut descriptor);
+        }
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .with_context(|| format!("cannot open the adapter {}", adapter.get_info().name))?;
 
         // Left alone, wgpu panics on an error, even on running out of memory.
         let first_failure = Arc::new(OnceLock::new());
@@ -156,6 +166,19 @@ impl Gpu {
         self.wait()?;
         mapped.recv()?.context("cannot read from the GPU")?;
         Ok(buffer.get_mapped_range(..).to_vec())
+    }
+}
+
+#[allow(unsafe_code, reason = "wgpu gives its experimental features in no other way")]
+fn ask_for_ray_queries(adapter: &wgpu::Adapter, descriptor: &mut wgpu::DeviceDescriptor) {
+    if adapter.features().contains(wgpu::Features::EXPERIMENTAL_RAY_QUERY) {
+        descriptor.required_features |= wgpu::Features::EXPERIMENTAL_RAY_QUERY;
+        descriptor.required_limits = descriptor
+            .required_limits
+            .clone()
+            .using_acceleration_structure_values(adapter.limits());
+        // SAFETY: it accepts that wgpu may not catch a misuse of ray queries. Only the library makes any.
+        descriptor.experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
     }
 }
 

@@ -6,6 +6,7 @@ use image::{GrayImage, Luma, RgbImage};
 use rayon::prelude::*;
 
 use super::{Frame, Renderer, srgb};
+use crate::progress::Progress;
 
 impl Renderer {
     /// The mask that the last frame showed.
@@ -15,12 +16,19 @@ impl Renderer {
     }
 
     /// The mean of `drawn`, which was the last frame, and of further samples of it.
-    pub fn read_averaged(&mut self, drawn: Frame, samples: u32) -> Result<RgbImage> {
+    pub fn read_averaged(
+        &mut self,
+        drawn: Frame,
+        samples: u32,
+        progress: &Progress,
+    ) -> Result<RgbImage> {
         let mut mean = RgbImage::new(self.settings.size[0], self.settings.size[1]);
         let mut sums = vec![Vec3::ZERO; mean.pixels().len()];
         for sample_index in 0..samples {
             if sample_index > 0 {
-                self.draw(Frame { sample_index, ..drawn })?;
+                let frame = Frame { sample_index, ..drawn };
+                let (_, report) = self.draw_reported(frame)?;
+                progress.gather(self, frame, report)?;
             }
             let picture = self.targets.read_picture(&self.gpu)?;
             sums.iter_mut()

@@ -80,7 +80,7 @@ fn what_is_not_built_says_so() {
     let sandbox = Sandbox::new();
     sandbox.refuses("view cornell", "umbrage view is not in this version");
     let filters = ["pcf", "soft", "variance", "exponential"].map(|name| format!("--filter {name}"));
-    let others = ["--technique classic", "--technique traced", "--view maps"].map(String::from);
+    let others = ["--technique classic", "--view maps"].map(String::from);
     for option in filters.iter().chain(&others) {
         let cause = format!("{option} is not in this version");
         sandbox.refuses(&format!("render cornell -o out.png {option}"), &cause);

@@ -19,7 +19,9 @@ impl<'a> Feedback<'a> {
 
     /// Whether the same frame again would do nothing.
     pub fn is_settled(&self) -> bool {
-        self.totals.unfinished.0 == 0 && self.totals.rays_to_come.0 == 0 && self.totals.step.0 == self.totals.previous_step.0
+        self.totals.unfinished.0 == 0
+            && self.totals.rays_to_come.0 == 0
+            && self.totals.step.0 == self.totals.previous_step.0
     }
 
     pub fn mask_groups(&self, view: usize) -> u32 {

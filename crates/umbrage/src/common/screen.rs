@@ -6,7 +6,9 @@ use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
-use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, ScreenMask, Softness, Storing};
+use crate::sample::{
+    LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, ScreenMask, Softness, Storing,
+};
 use crate::view::View;
 
 pub fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
@@ -49,7 +51,12 @@ impl Common {
         recorder.dispatch(kernel, &self.screen_bindings(job, view), Grid::Cells(across, down, 1));
     }
 
-    pub fn mask_bindings<'a>(&'a self, job: Binding<'a>, depth: Binding<'a>, mask: &'a ScreenMask) -> [Binding<'a>; 10] {
+    pub fn mask_bindings<'a>(
+        &'a self,
+        job: Binding<'a>,
+        depth: Binding<'a>,
+        mask: &'a ScreenMask,
+    ) -> [Binding<'a>; 10] {
         let [frame, tables, cascades, atlas] = self.lookup_bindings();
         let (plan, tally, bins) = (self.plan_binding(), self.tally.write(), self.bins.read());
         [frame, plan, job, depth, tables, cascades, atlas, tally, bins, mask.storage.write()]

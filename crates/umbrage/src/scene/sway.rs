@@ -18,8 +18,14 @@ pub struct Sway {
 
 impl Sway {
     /// `surroundings` are the rest of each kind of kernel that calls the shader, with whose names it must not clash.
-    pub fn set_shader(&mut self, shader: Option<&str>, surroundings: &[String]) -> Result<(), Error> {
-        for (shader, surroundings) in shader.iter().flat_map(|it| std::iter::repeat(*it).zip(surroundings)) {
+    pub fn set_shader(
+        &mut self,
+        shader: Option<&str>,
+        surroundings: &[String],
+    ) -> Result<(), Error> {
+        for (shader, surroundings) in
+            shader.iter().flat_map(|it| std::iter::repeat(*it).zip(surroundings))
+        {
             // The host's text goes first, so that messages give its own line numbers.
             check_wgsl(&[shader, "\n", VERTEX, surroundings].concat())
                 .map_err(Error::SwayShader)?;

@@ -159,7 +159,10 @@ impl Shadows {
             traced::around_sway_shader(&self.kernels, &self.common, &self.scene, &self.jobs),
         ];
         self.scene.sway.set_shader(wgsl, &surroundings)?;
-        RASTER_KERNELS.iter().chain(&traced::TRACE_KERNELS).for_each(|name| self.kernels.forget(name));
+        RASTER_KERNELS
+            .iter()
+            .chain(&traced::TRACE_KERNELS)
+            .for_each(|name| self.kernels.forget(name));
         self.invalidate_all();
         Ok(())
     }

@@ -186,7 +186,9 @@ impl Shadows {
         self.scene.record(&mut recorder, &self.jobs, self.common.frame_binding());
         self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
         match &self.traced {
-            Some(traced) => traced.record(&mut recorder, &self.common, &self.jobs, &input, is_still),
+            Some(traced) => {
+                traced.record(&mut recorder, &self.common, &self.jobs, &input, is_still)
+            }
             None => self.common.resolve_masks(&mut recorder, &self.jobs, &input),
         }
         let (stages, timestamp_bytes) = recorder.finish();

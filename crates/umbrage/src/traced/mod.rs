@@ -75,7 +75,8 @@ impl Traced {
         let was_emptied = self.hardware.as_mut().is_some_and(|hardware| hardware.fit(scene));
         let wants_all = was_emptied || self.origin.is_none() || scene.has_lost_rows();
         // Scenes smaller than a unit keep their precision only around zero.
-        let near_eye = if eye.length() > ORIGIN_LEASH { position::split(eye).0 } else { IVec3::ZERO };
+        let near_eye =
+            if eye.length() > ORIGIN_LEASH { position::split(eye).0 } else { IVec3::ZERO };
         let origin = *self.origin.get_or_insert(near_eye);
         if wants_all {
             self.trees.meshes.clear_rows();

@@ -40,7 +40,12 @@ fn ray_kernel<'a>(name: &'static str, sway: [&'a str; 2], has: [bool; 3]) -> Ker
 }
 
 /// A whole kernel but for the sway shader that it calls.
-pub fn around_sway_shader(kernels: &Kernels, common: &Common, scene: &Scene, jobs: &Jobs) -> String {
+pub fn around_sway_shader(
+    kernels: &Kernels,
+    common: &Common,
+    scene: &Scene,
+    jobs: &Jobs,
+) -> String {
     let config = Config { hardware_rays: false, ..Config::default() };
     let traced = Traced::create(&common.device, &config, scene.serial);
     let mask = ScreenMask::new(&common.device);
@@ -79,7 +84,8 @@ impl Traced {
         let FrameInput { scene, config, .. } = *input;
         recorder.stage("trees");
         self.trees.record(recorder, jobs, scene, self.uniform_binding());
-        if let Some(hardware) = self.hardware.as_ref().filter(|it| it.is_stale(input.acknowledged)) {
+        if let Some(hardware) = self.hardware.as_ref().filter(|it| it.is_stale(input.acknowledged))
+        {
             hardware.build(recorder.between_passes(), scene);
         }
 

@@ -135,8 +135,13 @@ impl Trees {
             runs.sort_unstable();
         }
         for (round, (level, children)) in top.shape.rounds(scene.group_count() * RUN).enumerate() {
-            let block =
-                |&number| TreeBlock { tree: top.name, level, number, children, ..Default::default() };
+            let block = |&number| TreeBlock {
+                tree: top.name,
+                level,
+                number,
+                children,
+                ..Default::default()
+            };
             if round > 0 {
                 runs.iter_mut().for_each(|run| *run /= RUN);
                 runs.dedup();

@@ -67,7 +67,7 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let settings = self.options.settings(DEFAULT_SIZE)?;
         let json = self.json.as_deref().map(Output::check).transpose()?;
-        let gpu = Gpu::open()?;
+        let gpu = Gpu::open_for(&settings.config)?;
         let has_timestamps = gpu.timestamp_period_ns().is_some();
         ensure!(has_timestamps, "cannot time {}: it has no timestamp queries", gpu.description());
         let frames = self.options.scene.frames.unwrap_or(DEFAULT_FRAMES);
@@ -119,7 +119,9 @@ impl Bench {
         lengths: Lengths,
     ) -> Result<Measurement> {
         settings.config.caching &= row.caching;
-        settings.config.budget_mib = settings.config.budget_mib.or(row.budget_mib);
+        if settings.config.technique != umbrage::Technique::Traced {
+            settings.config.budget_mib = settings.config.budget_mib.or(row.budget_mib);
+        }
         let motion = if row.sun_turns { Motion::Sun } else { Motion::Still };
         let scene = self.options.scene.load(&row.scene, motion)?;
         let path = CameraPath::new(row, &scene);

@@ -16,6 +16,7 @@ use crate::{
     gpu::Gpu,
     options::{Options, check_light, scene_help, values},
     output::Output,
+    progress::Progress,
     renderer::{Renderer, Show},
 };
 
@@ -90,9 +91,13 @@ impl Compare {
         let scene = self.options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, self.light)?;
 
-        let mut renderer = Renderer::new(&Gpu::open()?, scene, settings)?;
-        let (_, stats) =
-            play(&mut renderer, &self.options.scene, Show::Mask { light: self.light })?;
+        let mut renderer = Renderer::new(&Gpu::open_for(&settings.config)?, scene, settings)?;
+        let (_, stats) = play(
+            &mut renderer,
+            &self.options.scene,
+            Show::Mask { light: self.light },
+            &Progress::new(1),
+        )?;
         let scene = renderer.scene().clone();
         let tracer = Tracer::new(&scene);
         let receivers = tracer.receivers(width, height);
