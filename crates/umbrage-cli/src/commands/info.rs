@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use glam::DVec3;
+use umbrage::{Config, Technique};
 use umbrage_scene::{Light, LightKind, Scene};
 
 use crate::{
@@ -23,11 +24,13 @@ pub struct Info {
 impl Info {
     pub fn run(self) -> Result<()> {
         let scene = self.scene.as_deref().map(load_with_notes).transpose()?;
-        let gpu = Gpu::open()?;
+        let gpu = Gpu::open(&Config { technique: Technique::Traced, ..Config::default() })?;
         let limits = gpu.device.limits();
         let mib = |bytes: u64| bytes >> 20;
         say!("adapter     {}", gpu.description())?;
         say!("timestamps  {}", if gpu.timestamp_period_ns().is_some() { "yes" } else { "no" })?;
+        let has_queries = gpu.device.features().contains(wgpu::Features::EXPERIMENTAL_RAY_QUERY);
+        say!("ray queries {}", if has_queries { "yes" } else { "no" })?;
         say!(
             "buffers     up to {} MiB, {} MiB in one binding",
             mib(limits.max_buffer_size),

@@ -77,7 +77,7 @@ impl Render {
         let scene = options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, light)?;
 
-        let mut renderer = Renderer::new(&Gpu::open_for(&settings.config)?, scene, settings)?;
+        let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
         let progress = Progress::new(samples);
         let (last, stats) = play(&mut renderer, &options.scene, show, &progress)?;
         match show {

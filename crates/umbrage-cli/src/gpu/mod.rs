@@ -22,12 +22,8 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens the fastest adapter that wgpu's environment variables allow, at WebGPU's default limits.
-    pub fn open() -> Result<Self> {
-        Self::open_for(&Config::default())
-    }
-
-    /// The same, with ray queries if the adapter has them and the shadows would use them.
-    pub fn open_for(config: &Config) -> Result<Self> {
+    /// It has ray queries if the adapter does and the shadows would use them.
+    pub fn open(config: &Config) -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // What a release build has, so that no build is timed with the driver's validation on.
         descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;

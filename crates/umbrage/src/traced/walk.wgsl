@@ -1,11 +1,12 @@
 // Walks the tree over the casters, and under each that a ray meets, the tree over its triangles.
 
-// Nodes that one ray may visit. One that needs more counts as blocked, which cannot leak, and is reported.
-const MOST_NODES = 8192u;
+// Nodes and items that one ray may visit. One that needs more counts as blocked, which cannot leak, and is
+// reported. An item takes three turns of a loop, and lavapipe ends all loops silently after 65,535.
+const MOST_STEPS = 16384u;
 // A transform with less volume than this, for the lengths of its axes, is flat.
 const FLAT_VOLUME = 0x1p-20f;
 
-var<private> nodes_visited: u32;
+var<private> steps_taken: u32;
 
 // A ray in a tree's space, and its place in the tree. It needs no stack.
 struct TreeWalk {
@@ -57,9 +58,9 @@ fn children_met(walk: TreeWalk) -> u32 {
 fn reach_item(walk: ptr<function, TreeWalk>) -> bool {
     let depth = tree_depth(walk.tree);
     var is_reached = false;
-    while !is_reached && nodes_visited < MOST_NODES {
+    while !is_reached && steps_taken < MOST_STEPS {
+        steps_taken++;
         if walk.level < depth {
-            nodes_visited++;
             let met = children_met(*walk) << (4u * (walk.level % 8u));
             walk.pending |= select(vec2u(met, 0u), vec2u(0u, met), walk.level >= 8u);
         }
@@ -130,15 +131,15 @@ fn trees_block(ray: ShadowRay) -> bool {
     let start = start_from_origin(ray);
     let margin = EXTENT_ROUNDING * (largest(abs(start)) + largest(abs(ray.start)));
     var walk = begin_walk(rays.top, start, ray.direction, ray.length, vec3f(margin));
-    nodes_visited = 0u;
+    steps_taken = 0u;
     while reach_item(&walk) {
         let row = item_word(rays.top, 2u * walk.number);
         if casts_for(ray, row) && caster_blocks(ray, row, item_word(rays.top, 2u * walk.number + 1u)) {
             return true;
         }
     }
-    if nodes_visited == MOST_NODES {
+    if steps_taken == MOST_STEPS {
         atomicAdd(&tally.totals.rays_cut_short, 1u);
     }
-    return nodes_visited == MOST_NODES;
+    return steps_taken == MOST_STEPS;
 }

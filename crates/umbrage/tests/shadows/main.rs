@@ -21,4 +21,10 @@ mod proxies;
 mod receivers;
 mod reports;
 mod resolution;
+mod traced;
 mod views;
+
+/// Default limits and no optional feature.
+fn device_descriptor() -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor { label: Some("tests"), ..Default::default() }
+}

@@ -36,7 +36,7 @@ fn spots_and_panels_have_4096_texels_across_and_a_points_faces_2048() {
     let (bulb, down) = (30.0 * DVec3::Y, DVec3::NEG_Y);
     for (light, texels) in [
         (Light::spot(bulb, down, 0.6), 4096),
-        (Light::rectangle(bulb, down, [1.0; 2]), 4096),
+        (Light::rectangle(bulb, down, DVec3::X, [1.0; 2]), 4096),
         (Light::disc(bulb, down, 1.0), 4096),
         (Light::point(bulb), 2048),
     ] {

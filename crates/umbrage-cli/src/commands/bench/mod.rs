@@ -67,7 +67,7 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let settings = self.options.settings(DEFAULT_SIZE)?;
         let json = self.json.as_deref().map(Output::check).transpose()?;
-        let gpu = Gpu::open_for(&settings.config)?;
+        let gpu = Gpu::open(&settings.config)?;
         let has_timestamps = gpu.timestamp_period_ns().is_some();
         ensure!(has_timestamps, "cannot time {}: it has no timestamp queries", gpu.description());
         let frames = self.options.scene.frames.unwrap_or(DEFAULT_FRAMES);

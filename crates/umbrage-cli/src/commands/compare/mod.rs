@@ -91,7 +91,7 @@ impl Compare {
         let scene = self.options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, self.light)?;
 
-        let mut renderer = Renderer::new(&Gpu::open_for(&settings.config)?, scene, settings)?;
+        let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
         let (_, stats) = play(
             &mut renderer,
             &self.options.scene,

@@ -11,7 +11,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
 }
 
-/// It has default limits and no optional feature, and any validation error panics.
+/// Any validation error panics.
 pub fn gpu() -> &'static Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -22,13 +22,8 @@ pub fn gpu() -> &'static Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .expect("the tests need an adapter; Mesa's lavapipe is one that needs no GPU");
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            label: Some("tests"),
-            required_features: wgpu::Features::empty(),
-            required_limits: wgpu::Limits::default(),
-            ..Default::default()
-        }))
-        .unwrap();
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&crate::device_descriptor())).unwrap();
         Gpu { device, queue }
     });
     &GPU

@@ -11,7 +11,7 @@ mod truth;
 pub use camera::Camera;
 pub use gpu::gpu;
 pub use read::{Picture, Probe, listed_lamps};
-pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
+pub use screen::{DEPTH_FORMAT, Screen, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
 pub use stage::{SUN, Stage, config, ground};
 pub use truth::Truth;
