@@ -9,7 +9,7 @@ use umbrage_scene::Motion;
 use super::playback::play;
 use crate::{
     gpu::Gpu,
-    options::{Options, check_light, not_in_this_version, scene_help},
+    options::{Options, check_light,  scene_help},
     output::Output,
     progress::Progress,
     renderer::{Renderer, Show},
@@ -23,9 +23,9 @@ enum View {
     Lit,
     /// One light's visibility, as linear grey
     Mask,
-    /// A colour for each level of one light's shadow
+    /// A colour for each level or cascade of one light's shadow
     Levels,
-    /// The shadow maps themselves (not in this version)
+    /// The page pool, or the cascades beside the atlas
     Maps,
 }
 
@@ -67,7 +67,7 @@ impl Render {
             View::Lit => Show::Lit,
             View::Mask => Show::Mask { light },
             View::Levels => Show::Levels { light },
-            View::Maps => return Err(not_in_this_version("--view maps")),
+            View::Maps => Show::Maps,
         };
         let samples = if show == Show::Lit { self.samples } else { 1 };
         let mut settings = options.settings(DEFAULT_SIZE)?;
@@ -81,9 +81,7 @@ impl Render {
         let progress = Progress::new(samples);
         let (last, stats) = play(&mut renderer, &options.scene, show, &progress)?;
         match show {
-            Show::Lit | Show::Levels { .. } => {
-                output.write_picture(renderer.read_averaged(last, samples, &progress)?)?
-            }
+Show::Lit | Show::Levels { .. } | Show::Maps => {output.write_picture(renderer.read_averaged(last, samples, &progress)?)?}
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }
         stats_output.map_or(Ok(()), |output| output.write_json(&stats))

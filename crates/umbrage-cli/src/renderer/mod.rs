@@ -65,6 +65,7 @@ pub enum Show {
     Lit,
     Mask { light: usize },
     Levels { light: usize },
+Maps,
 }
 
 /// One frame to draw.
@@ -351,7 +352,7 @@ impl Renderer {
                 Some(Show::Mask { light } | Show::Levels { light }) => {
                     self.lighting.shadow_index(light)
                 }
-                Some(Show::Lit) | None => 0,
+                Some(Show::Lit | Show::Maps) | None => 0,
             },
             sample_index,
             padding: [0; 2],

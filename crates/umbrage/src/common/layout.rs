@@ -38,6 +38,8 @@ shared_with_wgsl! {
         CHUNKS: u32 = 1;
         CLUSTERS: u32 = 2;
         BANDS: u32 = 3;
+        /// Bands are never dropped, so their place among the quotas goes to the pairs.
+        PAIRS_QUOTA: u32 = BANDS;
         /// Indirect dispatches, after one for each list.
         CLEAR_DISPATCH: u32 = 4;
         GROUPS_DISPATCH: u32 = 5;
@@ -54,6 +56,8 @@ shared_with_wgsl! {
         suns: UVec4,
         list_starts: UVec4,
         list_sizes: UVec4,
+        /// The most that pages other than the coarsest may take: visits, chunks, clusters and pairs.
+        quotas: UVec4,
         sun_count: u32,
         lamp_words: u32,
         /// Counts the frames that ran.
@@ -63,6 +67,7 @@ shared_with_wgsl! {
         sway_version: u32,
         /// Sway under this many texels is not drawn.
         least_sway_texels: f32,
+        /// Or the maps that are drawn.
         slots: u32,
         floor_pages: u32,
         /// `NONE` without a limit.
@@ -122,7 +127,8 @@ shared_with_wgsl! {
         still_slot: u32,
         /// The layers of casters to draw; `COARSE` for a coarse pass; `CUT_OFF` to ignore the cutoffs.
         kinds: u32,
-        _pad: u32,
+        /// Whether nothing coarser can stand in for it, so that it may use all of each list.
+        is_floor: u32,
     }
 
     /// A caster on a page.
@@ -145,8 +151,9 @@ shared_with_wgsl! {
         side_texels: f32,
         /// Triangles whose `facing_of` has this sign do not cast.
         culled_facing: f32,
-        _pad_0: u32,
-        _pad_1: u32,
+        /// Whether its vertices can be placed one by one, with nothing culled or pushed.
+        is_plain: u32,
+        _pad: u32,
     }
 
     /// Space that must have pages although no pixel lies in it, for one light.
@@ -171,6 +178,8 @@ shared_with_wgsl! {
         /// The request bits that count in this frame, by turn.
         wanted: [Atomic; 4],
         list_lengths: [Atomic; 4],
+        /// What pages other than the coarsest have asked for, in the order of `Plan::quotas`.
+        quota_tickets: [Atomic; 4],
         mask_groups: [Atomic; 8],
         lost_requests: Atomic,
         step: Atomic,
@@ -182,7 +191,6 @@ shared_with_wgsl! {
         taken: Atomic,
         draw_tickets: Atomic,
         draws: Atomic,
-        floor_tickets: Atomic,
         pairs: Atomic,
         unfinished: Atomic,
         backups: Atomic,

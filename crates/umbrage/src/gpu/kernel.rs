@@ -62,7 +62,7 @@ pub struct Binding<'a> {
 enum Held {
     Buffer(wgpu::Buffer, u64, Option<NonZero<u64>>),
     Texture(wgpu::TextureView),
-    Structure(super::Serial, usize),
+    Structure(super::Serial),
 }
 
 impl<'a> Binding<'a> {
@@ -145,8 +145,8 @@ impl<'a> Binding<'a> {
     }
 
     fn held(&self) -> Held {
-        if let Resource::Structure(structure, created_in) = self.resource {
-            return Held::Structure(created_in, structure.get().len());
+        if let Resource::Structure(_, created_in) = self.resource {
+            return Held::Structure(created_in);
         }
         match self.entry(0).resource {
             BindingResource::Buffer(part) => {

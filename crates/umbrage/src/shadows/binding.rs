@@ -3,7 +3,7 @@
 use super::Shadows;
 use crate::error::Error;
 use crate::sample::mask::MaskLoad;
-use crate::sample::{LOOKUP_WGSL, ScreenMask, Slots, Softness, Storing};
+use crate::sample::{LOOKUP_WGSL, PICTURE_WGSL, ScreenMask, Slots, Softness, Storing};
 
 impl Shadows {
     /// Declares the lookup's bindings and its functions:
@@ -23,7 +23,16 @@ impl Shadows {
         crate::shaders::lookup_declarations() + &bindings + &settings + LOOKUP_WGSL
     }
 
-    /// The lookup's entries for the host's bind group layout. They never change.
+    /// To go beside [`wgsl`](Self::wgsl) in a debug view of the page pool, or of the cascades and the atlas:
+///
+/// ```wgsl
+/// fn umbrage_maps_picture(pixel: vec2f, size: vec2f) -> f32
+/// ```
+pub fn picture_wgsl(&self) -> &'static str {
+ PICTURE_WGSL
+}
+
+/// The lookup's entries for the host's bind group layout. They never change.
     pub fn layout_entries(
         &self,
         slots: Slots,
@@ -39,9 +48,10 @@ impl Shadows {
         bindings.map(|(binding, number)| binding.entry(number)).collect()
     }
 
-    /// Changes when the host must rebuild its bind group. Only `set_config` changes it.
+    /// Changes when the host must rebuild its bind group. Check it after a frame's edits and before its `encode`.
+    /// `set_config` changes it, and under the classic technique so do edits of lights and the release of idle maps.
     pub fn generation(&self) -> u64 {
-        self.generation
+        self.common.generation
     }
 
     pub(super) fn mask_load(&self) -> MaskLoad {

@@ -1,7 +1,7 @@
 //! What the settings mean under the traced technique.
 
 use crate::config::{Config, Filter, Quality, Technique};
-use crate::error::{Error, in_range, usable};
+use crate::error::{Error, in_range};
 
 /// The pool under the rays. It holds the smallest maps of `MAX_LIGHTS` lamps.
 pub const POOL_MIB: u32 = 16;
@@ -38,21 +38,13 @@ impl Config {
     }
 
     pub(crate) fn validate_rays(&self) -> Result<(), Error> {
-        let is_traced = self.technique == Technique::Traced;
-        for (what, rays) in
-            [("rays_per_frame", self.rays_per_frame), ("rays_per_still", self.rays_per_still)]
-        {
-            usable(is_traced || rays.is_none(), what, "it belongs to the traced technique")?;
-            in_range(what, rays.unwrap_or(1), 1.0..=MAX_RAYS)?;
+        in_range("rays_per_frame", self.effective_rays_per_frame(), 1.0..=MAX_RAYS)?;
+        in_range("rays_per_still", self.effective_rays_per_still(), 1.0..=MAX_RAYS)?;
+        let needs_a_map = !matches!(self.effective_filter(), Filter::Hard | Filter::Soft);
+        if self.technique == Technique::Traced && needs_a_map {
+            let what = "a filter other than hard or soft";
+            return Err(Error::NotInTechnique { what, technique: "traced" });
         }
-        for (what, is_set) in [
-            ("budget_mib", self.budget_mib.is_some()),
-            ("detail_bias", self.detail_bias.is_some()),
-            ("max_pages_per_frame", self.max_pages_per_frame.is_some()),
-        ] {
-            usable(!(is_traced && is_set), what, "the traced technique has no pages to tune")?;
-        }
-        let needs_no_map = matches!(self.filter, None | Some(Filter::Hard | Filter::Soft));
-        usable(!is_traced || needs_no_map, "the filter", "rays are either hard or soft")
+        Ok(())
     }
 }

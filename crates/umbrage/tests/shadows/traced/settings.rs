@@ -18,7 +18,7 @@ fn settings_of_other_techniques_are_typed_errors() {
         Config { rays_per_frame: Some(1), ..Config::default() },
         Config { rays_per_still: Some(1), ..Config::default() },
     ] {
-        assert!(matches!(refusal(config), Error::Unusable { .. }));
+        assert!(matches!(refusal(config), Error::NotInTechnique { .. }));
     }
     for rays in [0, 257] {
         assert!(matches!(refusal(soft(rays)), Error::OutOfRange { .. }));
