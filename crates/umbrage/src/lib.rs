@@ -44,6 +44,7 @@ pub use plan::position::MAX_WORLD_DISTANCE;
 pub use report::{LightReport, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work};
 pub use sample::{ScreenMask, Slots};
 pub use scene::caster::{Caster, Detail};
+pub use scene::contact::ContactShadows;
 pub use scene::cutout::Cutout;
 pub use scene::deform::Pose;
 pub use scene::handle::{CasterId, CutoutId, LightId, MeshId};

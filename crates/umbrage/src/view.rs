@@ -40,7 +40,7 @@ impl<'a> Depth<'a> {
         matches!(self, Self::Reversed(_) | Self::Absent { is_reversed: true, .. })
     }
 
-    fn size(self) -> [u32; 2] {
+    pub(crate) fn size(self) -> [u32; 2] {
         match self {
             Self::Forward(view) | Self::Reversed(view) => {
                 [view.texture().width(), view.texture().height()]
@@ -88,6 +88,9 @@ pub struct View<'a> {
     pub receivers_changed: bool,
     /// Where to resolve every light's visibility at every pixel. Default: nowhere.
     pub mask: Option<&'a ScreenMask>,
+    /// The interpolated vertex normals of what `depth` holds, in world axes, as `normal * 0.5 + 0.5`, in a
+    /// 2D texture of the same size. With them the mask has no faceted terminator. Default: none.
+    pub normals: Option<&'a wgpu::TextureView>,
     /// Keep pages for `umbrage_visibility_in_air` throughout the frustum, out to this world distance.
     pub air_distance: Option<f64>,
 }
@@ -108,6 +111,7 @@ impl<'a> View<'a> {
             origin: [0.0; 3],
             receivers_changed: true,
             mask: None,
+            normals: None,
             air_distance: None,
         }
     }
@@ -132,6 +136,7 @@ impl<'a> View<'a> {
         usable(inside, "the viewport", "it is empty or leaves the depth texture")?;
         let can_resolve = self.mask.is_none() || self.depth.texture_view().is_some();
         usable(can_resolve, "the screen mask", "its view has no depth buffer")?;
+        self.normals.map_or(Ok(()), |normals| crate::sample::normals::check(normals, self))?;
         positive("air_distance", self.air_distance)?;
         crate::plan::position::check("the view's origin", DVec3::from(self.origin))?;
         Camera::new(

@@ -10,7 +10,7 @@ use crate::{
     gpu::Gpu,
     options::{Options, check_light, not_in_this_version, scene_help},
     output::Output,
-    renderer::{Renderer, Show},
+    renderer::{Renderer, Show, Terminator},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -59,7 +59,10 @@ impl Render {
             View::Levels => Show::Levels { light },
             View::Maps => return Err(not_in_this_version("--view maps")),
         };
-        let settings = options.settings(DEFAULT_SIZE)?;
+        let mut settings = options.settings(DEFAULT_SIZE)?;
+        if show == Show::Lit {
+            settings.terminator = options.terminator.unwrap_or(Terminator::Smooth);
+        }
         let output = Output::check(&self.output)?;
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = options.scene.load(&self.scene, Motion::Still)?;

@@ -9,7 +9,7 @@ use umbrage::Quality;
 
 pub use self::scene::{SceneOptions, check_light, load_with_notes};
 use self::shadows::ShadowOptions;
-use crate::renderer::{Lookup, Settings};
+use crate::renderer::{Lookup, Settings, Terminator};
 
 /// The help text of every `SCENE` argument.
 pub fn scene_help() -> String {
@@ -32,6 +32,10 @@ pub struct Options {
     /// Where opaque surfaces get their shadows
     #[arg(long, value_enum, default_value_t = Lookup::Mask)]
     lookup: Lookup,
+    /// Whether smooth meshes of few triangles shadow their own facets [default: smooth in a lit
+    /// picture of render, otherwise faceted]
+    #[arg(long, value_enum)]
+    pub terminator: Option<Terminator>,
     /// Light shafts: the share of light that the air scatters per unit of length
     #[arg(long, value_name = "DENSITY", value_parser = values::non_negative, allow_negative_numbers = true)]
     haze: Option<f64>,
@@ -49,6 +53,8 @@ impl Options {
             // With shadows off the mask lists no lamps, and they would give no light.
             lookup: if config.quality == Quality::Off { Lookup::Fragment } else { self.lookup },
             haze_per_unit: self.haze.filter(|&density| (density as f32).is_normal()),
+            terminator: self.terminator.unwrap_or(Terminator::Faceted),
+            light_style: self.shadows.light_style(),
             config,
         })
     }

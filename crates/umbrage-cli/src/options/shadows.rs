@@ -7,9 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, de::IntoDeserializer};
-use umbrage::Config;
+use umbrage::{Config, ContactShadows};
 
-use super::not_in_this_version;
+use super::{not_in_this_version, values};
+use crate::shadows::LightStyle;
 
 /// The page pool is one storage binding.
 const MAX_POOL_MIB: u64 = wgpu::Limits::defaults().max_storage_buffer_binding_size >> 20;
@@ -32,12 +33,27 @@ pub struct ShadowOptions {
     /// Draw every shadow again in every frame
     #[arg(long)]
     no_cache: bool,
+    /// Give every light contact shadows, which reach this share of the picture's height [default: 0.03]
+    #[arg(long, value_name = "LENGTH", num_args = 0..=1, require_equals = true, value_parser = values::number)]
+    contact_shadows: Option<Option<f64>>,
+    /// The share of every light that a full shadow takes away
+    #[arg(long, value_name = "0..1", value_parser = values::number, allow_negative_numbers = true, default_value_t = 1.0)]
+    shadow_strength: f64,
     /// The library's configuration; other options override it
     #[arg(long, value_name = "FILE.toml")]
     settings: Option<PathBuf>,
 }
 
 impl ShadowOptions {
+    pub fn light_style(&self) -> LightStyle {
+        let contact = self.contact_shadows.map(|length_heights| {
+            let mut contact = ContactShadows::default();
+            contact.length_heights = length_heights.map_or(contact.length_heights, |it| it as f32);
+            contact
+        });
+        LightStyle { strength: self.shadow_strength as f32, contact }
+    }
+
     pub fn config(&self) -> Result<Config> {
         let mut config =
             self.settings.as_deref().map(read_settings).transpose()?.unwrap_or_default();

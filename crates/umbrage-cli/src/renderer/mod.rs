@@ -33,7 +33,7 @@ use self::{
 use crate::{
     gpu::{Gpu, Mark, Timer, numbered},
     sampling,
-    shadows::SceneShadows,
+    shadows::{LightStyle, SceneShadows},
 };
 
 /// Haze ends where this many mean free paths have left 2 % of the light.
@@ -49,6 +49,15 @@ pub enum Lookup {
     Fragment,
 }
 
+/// What the shadows are told about a surface's normal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Terminator {
+    /// Shadows follow the shading normals
+    Smooth,
+    /// Shadows follow the triangles, as rays would
+    Faceted,
+}
+
 /// What stays the same for a renderer's life.
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -56,6 +65,8 @@ pub struct Settings {
     pub lookup: Lookup,
     /// The share of light that the air scatters per unit of length.
     pub haze_per_unit: Option<f64>,
+    pub terminator: Terminator,
+    pub light_style: LightStyle,
     pub config: umbrage::Config,
 }
 
@@ -139,11 +150,18 @@ impl FrameTimes {
 impl Renderer {
     pub fn new(gpu: &Gpu, scene: Scene, settings: Settings) -> Result<Self> {
         let mask_size = (settings.lookup == Lookup::Mask).then_some(settings.size);
-        let shadows = SceneShadows::new(&gpu.device, &scene, settings.config.clone(), mask_size)?;
+        let shadows = SceneShadows::new(
+            &gpu.device,
+            &scene,
+            settings.config.clone(),
+            settings.light_style,
+            mask_size,
+        )?;
         let bounds = scene.bounds();
         let lighting = Lighting::new(&scene, &bounds, shadows.light_indices());
         let pipelines = Pipelines::new(gpu, &shadows);
-        let targets = Targets::new(gpu, settings.size);
+        let has_normals = mask_size.is_some() && settings.terminator == Terminator::Smooth;
+        let targets = Targets::new(gpu, settings.size, has_normals);
         let frame_buffer = gpu.buffer("frame", size_of::<FrameUniform>(), BufferUsages::UNIFORM);
         let light_buffer = gpu.buffer_of("lights", &lighting.lights(&scene), BufferUsages::STORAGE);
         let frame_entries =
@@ -302,6 +320,7 @@ impl Renderer {
         );
         view.origin = camera.position.into();
         view.receivers_changed = changes.depth_changed;
+        view.normals = self.targets.normals.as_ref();
         view.air_distance = self.haze_distance();
         self.shadows.encode(encoder, view, &self.draws.blended_bounds)
     }

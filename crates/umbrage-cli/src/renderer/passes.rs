@@ -3,7 +3,7 @@
 use umbrage_scene::AlphaMode;
 
 use super::{
-    Lookup, Renderer, Show,
+    Lookup, Renderer, Show, Terminator,
     draws::Draw,
     pipelines::{self, Key, Program},
 };
@@ -16,11 +16,13 @@ impl Renderer {
         for draw in &self.draws.solid {
             let is_opaque =
                 self.scene.materials[draw.batch.material].alpha_mode == AlphaMode::Opaque;
-            self.draw_mesh(
-                pass,
-                draw,
-                if is_opaque { Program::Depth } else { Program::CutOut }.into(),
-            );
+            let program = match (self.targets.normals.is_some(), is_opaque) {
+                (false, true) => Program::Depth,
+                (false, false) => Program::CutOut,
+                (true, true) => Program::Normals,
+                (true, false) => Program::CutOutNormals,
+            };
+            self.draw_mesh(pass, draw, program.into());
         }
     }
 
@@ -32,7 +34,8 @@ impl Renderer {
     ) {
         self.rebind_shadows();
         let reads_mask = self.settings.lookup == Lookup::Mask;
-        let solid = |program: Program| Key { reads_mask, has_shadows, ..program.into() };
+        let is_smooth = self.settings.terminator == Terminator::Smooth;
+        let solid = |program: Program| Key { reads_mask, has_shadows, is_smooth, ..program.into() };
         // The mask knows only what is in the depth buffer.
         let blended = |program| Key { reads_mask: false, is_blended: true, ..solid(program) };
         let draw_meshes = |pass: &mut wgpu::RenderPass, draws: &[Draw], key| {

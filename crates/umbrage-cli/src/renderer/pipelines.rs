@@ -31,6 +31,8 @@ const SOURCE: &str = concat!(
 pub enum Program {
     Depth,
     CutOut,
+    Normals,
+    CutOutNormals,
     Lit,
     Levels,
     MaskOnSurface,
@@ -48,6 +50,7 @@ pub struct Key {
     pub reads_mask: bool,
     pub has_shadows: bool,
     pub is_blended: bool,
+    pub is_smooth: bool,
 }
 
 impl From<Program> for Key {
@@ -58,6 +61,7 @@ impl From<Program> for Key {
             reads_mask: false,
             has_shadows: false,
             is_blended: false,
+            is_smooth: false,
         }
     }
 }
@@ -125,10 +129,13 @@ impl Pipelines {
     fn build(&self, key: Key) -> wgpu::RenderPipeline {
         use CompareFunction::{Always, Equal, Greater, GreaterEqual, Less};
         let (radiance, picture) = (Some(targets::RADIANCE_FORMAT), Some(targets::PICTURE_FORMAT));
+        let normals = Some(targets::NORMAL_FORMAT);
         let on_surface = if key.is_blended { GreaterEqual } else { Equal };
         let (entry_point, is_mesh, format, depth_compare) = match key.program {
             Program::Depth => (None, true, None, Greater),
             Program::CutOut => (Some("cut_out"), true, None, Greater),
+            Program::Normals => (Some("normals"), true, normals, Greater),
+            Program::CutOutNormals => (Some("cut_out_normals"), true, normals, Greater),
             Program::Lit => (Some("lit"), true, radiance, on_surface),
             Program::Levels => (Some("levels"), true, picture, on_surface),
             Program::MaskOnSurface => (Some("mask_on_surface"), true, picture, on_surface),
@@ -137,7 +144,7 @@ impl Pipelines {
             Program::Haze => (Some("haze"), false, radiance, Always),
             Program::ToneMap => (Some("tone_map"), false, picture, Always),
         };
-        let is_prepass = format.is_none();
+        let is_prepass = depth_compare == Greater;
         let label = format!("{:?}", key.program);
         let groups = [
             Some(&self.frame_layout),
@@ -154,6 +161,7 @@ impl Pipelines {
             ("reads_mask", key.reads_mask.into()),
             ("has_shadows", key.has_shadows.into()),
             ("is_blended", key.is_blended.into()),
+            ("is_smooth", key.is_smooth.into()),
         ];
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -183,7 +191,7 @@ impl Pipelines {
                 module: &self.module,
                 entry_point: Some(entry_point),
                 compilation_options: options,
-                targets: if is_prepass { &[] } else { &color_target },
+                targets: if format.is_none() { &[] } else { &color_target },
             }),
             multiview_mask: None,
             cache: None,

@@ -4,6 +4,7 @@
 override reads_mask: bool;
 override has_shadows: bool;
 override is_blended: bool;
+override is_smooth: bool;
 
 const DIELECTRIC_REFLECTANCE = 0.04;
 // A perfect mirror would reflect a light of no size as nothing at all.
@@ -17,6 +18,7 @@ struct Point {
     pixel: vec2u,
     position: vec3f,
     geometric_normal: vec3f,
+    curve: UmbrageCurve,
 }
 
 struct Finish {
@@ -28,7 +30,11 @@ struct Finish {
 }
 
 fn point_on(surface: Surface) -> Point {
-    return Point(vec2u(surface.pixel.xy), surface.position, geometric_normal(surface));
+    let geometric = geometric_normal(surface);
+    let normal = shading_normal(surface, geometric);
+    let position_steps = mat2x3f(dpdx(surface.position), dpdy(surface.position));
+    let curve = umbrage_curve(normal, position_steps, mat2x3f(dpdx(normal), dpdy(normal)));
+    return Point(vec2u(surface.pixel.xy), surface.position, geometric, curve);
 }
 
 fn visibility(light: u32, point: Point) -> f32 {
@@ -37,6 +43,9 @@ fn visibility(light: u32, point: Point) -> f32 {
     }
     if reads_mask {
         return umbrage_mask(light, point.pixel);
+    }
+    if is_smooth {
+        return umbrage_visibility_smooth(light, point.position, point.geometric_normal, point.curve, VIEW);
     }
     return umbrage_visibility(light, point.position, point.geometric_normal, VIEW);
 }
@@ -91,11 +100,6 @@ fn ambient_light(finish: Finish) -> vec3f {
     return finish.diffuse * ambient(finish.normal) + mirrored * blurred;
 }
 
-fn shading_normal(surface: Surface, point: Point) -> vec3f {
-    let side = dot(surface.normal, point.geometric_normal);
-    return select(normalize(surface.normal) * sign(side), point.geometric_normal, side == 0.0);
-}
-
 // Premultiplied by alpha.
 @fragment
 fn lit(surface: Surface) -> @location(0) vec4f {
@@ -103,7 +107,7 @@ fn lit(surface: Surface) -> @location(0) vec4f {
     let color = surface.color * textureSampleBias(base_color_texture, base_color_sampler, surface.uv, MIP_BIAS);
     let opacity = select(1.0, color.a, is_blended);
     let finish = Finish(
-        shading_normal(surface, point),
+        point.curve.normal,
         to_eye(point.position),
         color.rgb * (1.0 - material.metallic),
         mix(vec3f(DIELECTRIC_REFLECTANCE), color.rgb, material.metallic),

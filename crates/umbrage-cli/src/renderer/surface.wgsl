@@ -56,14 +56,40 @@ fn geometric_normal(surface: Surface) -> vec3f {
     return normalize_or_zero(cross(dpdy(surface.position), dpdx(surface.position)));
 }
 
+// On the same side as the geometric normal.
+fn shading_normal(surface: Surface, geometric: vec3f) -> vec3f {
+    let side = dot(surface.normal, geometric);
+    return select(normalize(surface.normal) * sign(side), geometric, side == 0.0);
+}
+
 // Read at the finest mip, as the shadows read it: coarser ones would thin foliage with distance.
 fn alpha(surface: Surface) -> f32 {
     return surface.color.a * textureSampleLevel(base_color_texture, base_color_sampler, surface.uv, 0.0).a;
 }
 
-@fragment
-fn cut_out(surface: Surface) {
+fn discard_holes(surface: Surface) {
     if alpha(surface) < material.cutoff {
         discard;
     }
+}
+
+fn encoded_normal(surface: Surface) -> vec4f {
+    return vec4f(shading_normal(surface, geometric_normal(surface)) * 0.5 + 0.5, 1.0);
+}
+
+@fragment
+fn cut_out(surface: Surface) {
+    discard_holes(surface);
+}
+
+@fragment
+fn normals(surface: Surface) -> @location(0) vec4f {
+    return encoded_normal(surface);
+}
+
+@fragment
+fn cut_out_normals(surface: Surface) -> @location(0) vec4f {
+    let encoded = encoded_normal(surface);
+    discard_holes(surface);
+    return encoded;
 }

@@ -7,18 +7,21 @@ use wgpu::{TextureFormat, TextureUsages};
 use crate::gpu::{Gpu, texture_descriptor};
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub const NORMAL_FORMAT: TextureFormat = TextureFormat::Rgb10a2Unorm;
 pub const RADIANCE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// Not an sRGB format, because a mask is stored linearly; the tone mapper encodes for itself.
 pub const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub struct Targets {
     pub depth: wgpu::TextureView,
+    /// Only for a screen mask that smooths the terminator.
+    pub normals: Option<wgpu::TextureView>,
     pub radiance: wgpu::TextureView,
     pub picture: wgpu::TextureView,
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    pub fn new(gpu: &Gpu, size: [u32; 2], has_normals: bool) -> Self {
         let target = |label, format, usage| {
             let usage = usage | TextureUsages::RENDER_ATTACHMENT;
             gpu.texture(&wgpu::TextureDescriptor {
@@ -28,15 +31,19 @@ impl Targets {
         };
         Self {
             depth: target("depth", DEPTH_FORMAT, TextureUsages::TEXTURE_BINDING),
+            normals: has_normals
+                .then(|| target("normals", NORMAL_FORMAT, TextureUsages::TEXTURE_BINDING)),
             radiance: target("radiance", RADIANCE_FORMAT, TextureUsages::TEXTURE_BINDING),
             picture: target("picture", PICTURE_FORMAT, TextureUsages::COPY_SRC),
         }
     }
 
-    /// Begins a pass that clears the depth buffer and draws into it alone.
+    /// Begins a pass that clears the depth buffer and draws into it and any normals.
     pub fn depth_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        let normals = self.normals.as_ref().map(|normals| Some(cleared_to_white(normals)));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("depth prepass"),
+            color_attachments: normals.as_slice(),
             depth_stencil_attachment: self.depth_attachment(Some(cleared_to(0.0))),
             ..Default::default()
         })
@@ -51,12 +58,7 @@ impl Targets {
     ) -> wgpu::RenderPass<'a> {
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: cleared_to(wgpu::Color::WHITE),
-            })],
+            color_attachments: &[Some(cleared_to_white(target))],
             depth_stencil_attachment: self.depth_attachment(None),
             ..Default::default()
         })
@@ -94,6 +96,11 @@ impl Targets {
             stencil_ops: None,
         })
     }
+}
+
+fn cleared_to_white(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = cleared_to(wgpu::Color::WHITE);
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
 fn cleared_to<T>(value: T) -> wgpu::Operations<T> {

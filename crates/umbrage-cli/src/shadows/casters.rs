@@ -9,9 +9,6 @@ use umbrage_scene::{AlphaMode, Instance, Scene, Texture};
 
 use crate::renderer::{address_mode, filter_mode};
 
-/// A blended surface casts where it stops at least this share of the light.
-const BLEND_CUTOFF: f32 = 0.5;
-
 /// A mesh, with the attributes that one of its instances needs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct MeshKey {
@@ -25,7 +22,8 @@ struct MeshKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct CutoutKey {
     texture: Option<Texture>,
-    cutoff: u32,
+    /// `None` if it is blended.
+    cutoff: Option<u32>,
     factor: u32,
 }
 
@@ -61,19 +59,18 @@ impl Builder<'_> {
     fn caster(&mut self, instance: &Instance) -> Result<Option<CasterId>> {
         let material = &self.scene.materials[instance.material];
         let (texture, factor) = (material.base_color_texture, material.base_color.w);
-        let cutoff = match material.alpha_mode {
-            AlphaMode::Opaque => None,
-            AlphaMode::Mask { cutoff } => Some(cutoff),
-            AlphaMode::Blend => Some(BLEND_CUTOFF),
-        };
-        if cutoff.is_some_and(|cutoff| factor < cutoff) {
-            return Ok(None);
-        }
         let alpha_varies = texture.is_some() || !self.scene.meshes[instance.mesh].colors.is_empty();
-        let cutoff = cutoff.filter(|&cutoff| alpha_varies && cutoff > 0.0);
-        let cutout = cutoff.map(|cutoff| {
-            self.cutout(CutoutKey { texture, cutoff: cutoff.to_bits(), factor: factor.to_bits() })
-        });
+        let key = |cutoff| Some(CutoutKey { texture, cutoff, factor: factor.to_bits() });
+        let cutout = match material.alpha_mode {
+            AlphaMode::Mask { cutoff } if factor < cutoff => return Ok(None),
+            AlphaMode::Mask { cutoff } if alpha_varies && cutoff > 0.0 => {
+                key(Some(cutoff.to_bits()))
+            }
+            AlphaMode::Blend if factor <= 0.0 => return Ok(None),
+            AlphaMode::Blend if alpha_varies || factor < 1.0 => key(None),
+            _ => None,
+        };
+        let cutout = cutout.map(|key| self.cutout(key));
         let cutout =
             cutout.transpose().with_context(|| format!("material {}", instance.material))?;
 
@@ -131,7 +128,8 @@ impl Builder<'_> {
         };
         let texture = key.texture.unwrap_or_default();
         let mut cutout = Cutout::from_bytes(size, &alphas);
-        cutout.cutoff = f32::from_bits(key.cutoff);
+        cutout.cutoff = key.cutoff.map_or(cutout.cutoff, f32::from_bits);
+        cutout.is_blended = key.cutoff.is_none();
         cutout.factor = f32::from_bits(key.factor);
         cutout.wrap = texture.wrap.map(address_mode);
         cutout.filter = filter_mode(texture.filter);

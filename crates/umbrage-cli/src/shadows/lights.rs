@@ -1,9 +1,24 @@
 //! The scene's lights in the library's terms.
 
-use umbrage::Light;
+use umbrage::{ContactShadows, Light};
 use umbrage_scene::LightKind;
 
-pub fn describe(source: &umbrage_scene::Light) -> Light {
+/// What the command line gives every light.
+#[derive(Clone, Copy, Debug)]
+pub struct LightStyle {
+    pub strength: f32,
+    pub contact: Option<ContactShadows>,
+}
+
+impl LightStyle {
+    pub fn applied_to(self, source: &umbrage_scene::Light) -> Light {
+        let mut light = describe(source);
+        (light.strength, light.contact) = (self.strength, self.contact);
+        light
+    }
+}
+
+fn describe(source: &umbrage_scene::Light) -> Light {
     let (position, direction) = (source.position, source.direction());
     let (mut light, radius) = match source.kind {
         LightKind::Directional { angular_diameter_rad } => {

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use umbrage::{CasterId, Config, LightId, Report, Reporting, ScreenMask, Shadows, Slots, View};
 use umbrage_scene::{Bounds, Scene};
 
+pub use self::lights::LightStyle;
+
 /// The most bindings that the lookup takes. The screen mask's one comes after them.
 const LOOKUP_BINDINGS: u32 = 5;
 /// More blended surfaces than this share boxes, so that asking for their pages stays cheap.
@@ -23,6 +25,7 @@ pub struct SceneShadows {
     /// For each instance; `None` if it is too clear to cast.
     casters: Vec<Option<CasterId>>,
     lights: Vec<LightId>,
+    style: LightStyle,
 }
 
 impl SceneShadows {
@@ -30,17 +33,18 @@ impl SceneShadows {
         device: &wgpu::Device,
         scene: &Scene,
         config: Config,
+        style: LightStyle,
         mask_size: Option<[u32; 2]>,
     ) -> Result<Self> {
         let mut library = Shadows::new(device, config)?;
         let casters = casters::add(&mut library, scene)?;
         let add_light = |(index, light)| {
-            library.add_light(lights::describe(light)).with_context(|| format!("light {index}"))
+            library.add_light(style.applied_to(light)).with_context(|| format!("light {index}"))
         };
         let lights = scene.lights.iter().enumerate().map(add_light).collect::<Result<_>>()?;
         let mask = library.create_mask(mask_size.unwrap_or([1, 1]))?;
         let reporting = Reporting::Off;
-        Ok(Self { library, mask, mask_size, masks_replaced: 0, reporting, casters, lights })
+        Ok(Self { library, mask, mask_size, masks_replaced: 0, reporting, casters, lights, style })
     }
 
     /// For each of the scene's lights, its number in WGSL.
@@ -87,7 +91,7 @@ impl SceneShadows {
             posed.with_context(|| format!("instance {index}"))?;
         }
         for &index in scene.moving_lights() {
-            let light = lights::describe(&scene.lights[index]);
+            let light = self.style.applied_to(&scene.lights[index]);
             let moved = self.library.set_light(self.lights[index], light);
             moved.with_context(|| format!("light {index}"))?;
         }

@@ -3,6 +3,10 @@
 struct AlphaTest {
     // Of the cutout, or `NONE`.
     address: u32,
+    // Of the dither, if the cutout is blended.
+    pattern: u32,
+    // How often the image repeats along u and v, per texel of its own; 0 where it does not.
+    cycles_per_texel: vec2f,
     // For each corner: its place in texels, and the factor on its alpha.
     corners: mat3x3f,
 }
@@ -16,30 +20,66 @@ fn alpha_corner(caster: u32, cutout: CutoutHeader, index: u32) -> vec3f {
     return vec3f(place * vec2f(cutout.size), alpha * cutout.factor);
 }
 
+// Tells the panes of one caster apart by their planes, and casters by their numbers.
+fn dither_pattern(caster: u32, corners: vec3u) -> u32 {
+    let row = &casters[caster];
+    let corner = load_vec3(row.positions + 3u * corners.x);
+    let normal = cross(load_vec3(row.positions + 3u * corners.y) - corner, load_vec3(row.positions + 3u * corners.z) - corner);
+    // The weights keep a pane at 45° from choosing its axis by rounding.
+    let size = abs(normal) * vec3f(1.0, 0.97, 0.94);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    let outwards = dot(normal, corner - row.centre) * sign(normal[axis]) / max(dot(abs(normal), row.half), 1e-30);
+    // The six sides of a box get six patterns.
+    return extractBits(row.flags, PATTERN_SHIFT, PATTERN_BITS) + axis + u32(2.5 + 2.0 * clamp(outwards, -1.0, 1.0));
+}
+
+// An image with no pattern of its own still repeats where coordinates run well outside it.
+fn repeats_of(cutout: CutoutHeader, corners: mat3x3f) -> vec2f {
+    let size = vec2f(cutout.size);
+    let farthest = max(abs(corners[0].xy - size / 2.0), max(abs(corners[1].xy - size / 2.0), abs(corners[2].xy - size / 2.0)));
+    let is_tiled = (farthest > size) & (cutout.wrap != vec2u(WRAP_CLAMP)) & (cutout.size > vec2u(1u));
+    let of_tiles = select(vec2f(), 1.0 / wrap_period(cutout), is_tiled);
+    return select(of_tiles, cutout.cycles_per_texel, cutout.cycles_per_texel > vec2f());
+}
+
 fn alpha_test_of(caster: u32, corners: vec3u) -> AlphaTest {
     if !HAS_CUTOUTS || casters[caster].cutout == NONE {
-        return AlphaTest(NONE, mat3x3f());
+        return AlphaTest(NONE, 0u, vec2f(), mat3x3f());
     }
     let cutout = load_cutout(casters[caster].cutout);
-    return AlphaTest(casters[caster].cutout, mat3x3f(
+    let places = mat3x3f(
         alpha_corner(caster, cutout, corners.x),
         alpha_corner(caster, cutout, corners.y),
         alpha_corner(caster, cutout, corners.z),
-    ));
+    );
+    var pattern = 0u;
+    if cutout.is_blended != 0u {
+        pattern = dither_pattern(caster, corners);
+    }
+    return AlphaTest(casters[caster].cutout, pattern, repeats_of(cutout, places), places);
+}
+
+fn wrap_period(cutout: CutoutHeader) -> vec2f {
+    return vec2f(select(cutout.size, 2u * cutout.size, cutout.wrap == vec2u(WRAP_MIRROR)));
 }
 
 // Takes and gives whole texels, as x, y, x, y.
 fn wrapped(texels: vec4f, cutout: CutoutHeader) -> vec4u {
     let size = vec4f(cutout.size.xyxy);
-    let period = select(size, 2.0 * size, cutout.wrap.xyxy == vec4u(WRAP_MIRROR));
+    let period = wrap_period(cutout).xyxy;
     let repeated = texels - period * floor((texels + 0.5) / period);
     let folded = select(repeated, period - 1.0 - repeated, repeated >= size);
     return vec4u(clamp(select(folded, texels, cutout.wrap.xyxy == vec4u(WRAP_CLAMP)), vec4f(), size - 1.0));
 }
 
-fn passes(test: AlphaTest, weights: vec3f) -> bool {
+// The place in the image's texels, and the factor on its alpha.
+fn alpha_point(test: AlphaTest, weights: vec3f) -> vec3f {
+    return test.corners * weights / (weights.x + weights.y + weights.z);
+}
+
+// The share of light that a point stops: 0 or 1 unless the cutout is blended. A ray needs only this.
+fn opacity_at(test: AlphaTest, point: vec3f) -> f32 {
     let cutout = load_cutout(test.address);
-    let point = test.corners * weights / (weights.x + weights.y + weights.z);
     let place = select(point.xy - 0.5, floor(point.xy), cutout.is_nearest != 0u);
     let corner = floor(place);
     let texels = wrapped(vec4f(corner, corner + 1.0), cutout);
@@ -48,5 +88,27 @@ fn passes(test: AlphaTest, weights: vec3f) -> bool {
     let words = vec4u(cutouts[at.x], cutouts[at.y], cutouts[at.z], cutouts[at.w]);
     let alphas = vec4f((words >> (8u * (bytes % 4u))) & vec4u(255u));
     let rows = mix(alphas.xz, alphas.yw, place.x - corner.x);
-    return mix(rows.x, rows.y, place.y - corner.y) * point.z >= 255.0 * cutout.cutoff;
+    let alpha = mix(rows.x, rows.y, place.y - corner.y) * point.z;
+    return select(f32(alpha >= 255.0 * cutout.cutoff), saturate(alpha / 255.0), cutout.is_blended != 0u);
+}
+
+// Whether a texel of a page or a map holds the triangle. The weights need not add up to 1, and `steps` is
+// what they gain from one texel to the next along x and along y.
+fn passes(test: AlphaTest, weights: vec3f, steps: mat2x3f, texel: vec2u) -> bool {
+    var point = alpha_point(test, weights);
+    if any(test.cycles_per_texel != vec2f()) {
+        let sums = vec3f(1.0) * steps;
+        let moves = mat2x2f(
+            (test.corners * steps[0] - point * sums.x).xy,
+            (test.corners * steps[1] - point * sums.y).xy,
+        ) * (1.0 / (weights.x + weights.y + weights.z));
+        let u = vec2f(test.cycles_per_texel.x, 0.0) * moves;
+        let v = vec2f(0.0, test.cycles_per_texel.y) * moves;
+        // Reading anywhere in the texel keeps the coverage but frays edges, so it is only for patterns that
+        // the centres would get wrong. The last two are a diagonal mesh's.
+        if beats_against_grid(u) || beats_against_grid(v) || beats_against_grid(u + v) || beats_against_grid(u - v) {
+            point += vec3f(moves * (spread_over(texel) - 0.5), 0.0);
+        }
+    }
+    return opacity_at(test, point) > dither_threshold(texel, test.pattern);
 }

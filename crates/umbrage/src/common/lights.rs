@@ -9,17 +9,23 @@ use crate::gpu::upload::Uploads;
 use crate::plan::clipmap::UNIT_LEVEL;
 use crate::plan::lamp::Lamp;
 use crate::plan::position;
+use crate::sample;
 use crate::sample::layout::{CUBE, ONE_FACE, SUN, Source, TablesHeader};
 use crate::scene::light::Projection;
 use crate::scene::lights::LightEntry;
 
 fn source(entry: &LightEntry, light_from_world: DMat3) -> Source {
     let [axis_x, axis_y, axis_z] = [0, 1, 2].map(|row| light_from_world.row(row).as_vec3());
+    let contact = entry.light.contact;
     Source {
         axis_x,
         axis_y,
         axis_z,
         range: f32::MAX,
+        strength: entry.light.strength,
+        contact_length_heights: contact.map_or(0.0, |contact| contact.length_heights),
+        contact_thickness_lengths: contact.map_or(0.0, |contact| contact.thickness_lengths),
+        contact_distance: sample::distance(contact.and_then(|contact| contact.distance)),
         layers: entry.light.layers,
         version: entry.version,
         bias_texels: entry.light.bias_texels,

@@ -1,5 +1,6 @@
 //! What every technique works with: the lookup's bindings, the lights' records, culling and screen masks.
 
+pub mod contact;
 pub mod cull;
 pub mod feedback;
 pub mod layout;

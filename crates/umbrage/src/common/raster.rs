@@ -12,6 +12,10 @@ pub fn sources([shader, vertex]: [&str; 2], has_sway: bool, has_cutouts: bool) -
         ["const HAS_CUTOUTS = false;\n", "const HAS_CUTOUTS = true;\n"][usize::from(has_cutouts)],
         &GEOMETRY,
         &CUTOUTS,
-        concat!(include_str!("surface.wgsl"), include_str!("alpha.wgsl")),
+        concat!(
+            include_str!("surface.wgsl"),
+            include_str!("dither.wgsl"),
+            include_str!("alpha.wgsl")
+        ),
     ]
 }

@@ -6,10 +6,11 @@ use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
+use crate::sample::normals;
 use crate::sample::{LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, Storing};
 use crate::view::View;
 
-fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
+pub(super) fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
     let depth = view.depth.texture_view().expect("views that need depth were checked for it");
     Binding::texture("depth_texture", depth)
 }
@@ -59,15 +60,27 @@ impl Common {
                 self.bin_lamps(recorder, jobs.job(job), view);
             }
             let (depth, mask) = (depth_binding(view), mask.storage.write());
-            let bindings =
-                [frame, plan, jobs.job(job), depth, tables, cascades, atlas, tally, bins, mask];
+            let normals = normals::binding(view);
+            let bindings = [
+                frame,
+                plan,
+                jobs.job(job),
+                depth,
+                normals,
+                tables,
+                cascades,
+                atlas,
+                tally,
+                bins,
+                mask,
+            ];
             let [across, down] = tiles_of(view.size());
             for (name, grid) in [
                 ("describe_mask", Grid::Threads(if has_lamps { job.count } else { 1 })),
                 ("resolve_suns", Grid::Cells(across, 4 * down, (!lights.suns.is_empty()).into())),
                 ("resolve_lamps", Grid::Cells(2 * across, 2 * down, has_lamps.into())),
             ] {
-                recorder.dispatch(kernel(name), &bindings, grid);
+                recorder.dispatch(normals::added_to(kernel(name), view), &bindings, grid);
             }
         }
     }

@@ -32,6 +32,11 @@ impl<'a> Kernel<'a> {
     pub fn variant(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
+
+    /// Appends the first or the second source, and makes that part of its variant.
+    pub fn and_either(self, sources: [&'a str; 2], is_second: bool) -> Self {
+        self.and([sources[usize::from(is_second)]]).variant(2 * self.variant + u32::from(is_second))
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -15,7 +15,8 @@ fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> 
     let depth = clamp(dot(triangle.depth, centre), triangle.depth_range.x, triangle.depth_range.y);
     let stored = umbrage_stored_depth(pair.depth_base, depth * triangle.push.x - triangle.push.y);
     let at = pair.address + u32(texel.y) * umbrage_page_side() + u32(texel.x);
-    if !HAS_CUTOUTS || test.address == NONE || passes(test, weights) {
+    let by_axis = transpose(triangle.edges);
+    if !HAS_CUTOUTS || test.address == NONE || passes(test, weights, mat2x3f(by_axis[0], by_axis[1]), vec2u(texel)) {
         atomicMax(&umbrage_tables.words[at], stored);
     }
     return 1u;

@@ -22,7 +22,7 @@ fn first_sample(samples: u32) -> [f32; 2] {
     }
 }
 
-fn distance(limit: Option<f64>) -> f32 {
+pub fn distance(limit: Option<f64>) -> f32 {
     limit.unwrap_or(f64::MAX).min(1e30) as f32
 }
 
@@ -65,6 +65,7 @@ impl Frame {
         self.hero_bias = hero.map_or(0.0, |hero| hero.level_bias as f32);
         self.views[self.view_count as usize] = layout::Camera {
             from_eye_from_pixel: camera.from_eye_from_pixel.as_mat4(),
+            pixel_from_eye: camera.from_eye_from_pixel.inverse().as_mat4(),
             footprint: camera.footprint.as_vec4(),
             viewport: UVec4::from(view.viewport),
             eye_cell,

@@ -42,6 +42,7 @@ shared_with_wgsl! {
     struct Camera {
         /// From (pixel of the viewport, nearness, 1), homogeneous.
         from_eye_from_pixel: Mat4,
+        pixel_from_eye: Mat4,
         footprint: Vec4,
         viewport: UVec4,
         eye_cell: IVec3,
@@ -94,6 +95,11 @@ shared_with_wgsl! {
         range: f32,
         axis_z: Vec3,
         cos_half_angle: f32,
+        strength: f32,
+        /// 0 without contact shadows.
+        contact_length_heights: f32,
+        contact_thickness_lengths: f32,
+        contact_distance: f32,
         cell: IVec3,
         zoom: f32,
         fraction: Vec3,

@@ -75,11 +75,21 @@ fn umbrage_visibility(light: u32, position: vec3f, normal: vec3f, view: u32) -> 
     if !umbrage_casts(light, view) {
         return 1.0;
     }
+    let surface = umbrage_host_surface(position, normal, view);
+    return umbrage_visibility_of(light, surface, surface.from_eye, view);
+}
+
+fn umbrage_host_surface(position: vec3f, normal: vec3f, view: u32) -> UmbrageSurface {
     let from_eye = position - umbrage_frame.views[view].host_eye;
     let size = length(normal);
     let rounding = 0x1p-22f * length(position);
-    let surface = UmbrageSurface(from_eye, select(vec3f(), normal / size, size > 0.0), rounding);
-    return umbrage_shade(umbrage_receiver(light, from_eye, view, umbrage_wanted_texel(from_eye, view, 0.0)), surface, view);
+    return UmbrageSurface(from_eye, select(vec3f(), normal / size, size > 0.0), rounding);
+}
+
+// `marked` is the point from the eye that asked for the page.
+fn umbrage_visibility_of(light: u32, surface: UmbrageSurface, marked: vec3f, view: u32) -> f32 {
+    let receiver = umbrage_receiver(light, surface.from_eye, view, umbrage_wanted_texel(marked, view, 0.0));
+    return umbrage_at_strength(light, umbrage_shade(receiver, surface, view));
 }
 
 // The same for a point in the air, from one texel of a coarser level.
@@ -97,7 +107,7 @@ fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32 {
     let own = umbrage_stored_depth(found.depth_base, found.scale.depth);
     // Only the last of a sun's maps fades out, and the others change over at once.
     let share = select(1.0, found.share, found.level == receiver.top);
-    return max(umbrage_sun_fade(receiver, from_eye), 1.0 - share * f32(found.side != 0u && stored > own));
+    return umbrage_at_strength(light, max(umbrage_sun_fade(receiver, from_eye), 1.0 - share * f32(found.side != 0u && stored > own)));
 }
 
 // The level that a surface reads, or -1 if it reads none. Each level up doubles the texel. With

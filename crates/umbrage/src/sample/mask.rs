@@ -35,6 +35,7 @@ shared_with_wgsl! {
 
 const NAME: &str = "umbrage_screen_mask";
 const TYPE: &str = "UmbrageMask";
+pub const MASK_WGSL: &str = include_str!("mask.wgsl");
 pub const MASK_TYPE_WGSL: &str =
     "struct UmbrageMask { header: UmbrageMaskHeader, words: array<u32> }\n";
 
@@ -122,7 +123,7 @@ impl ScreenMask {
         let binding = format!(
             "@group({group}) @binding({first_binding}) var<storage, read> {NAME}: {TYPE};\n"
         );
-        [&declarations(), MASK_TYPE_WGSL, &binding, include_str!("mask.wgsl")].concat()
+        [&declarations(), MASK_TYPE_WGSL, &binding, MASK_WGSL].concat()
     }
 
     /// The entry for the host's bind group layout.

@@ -21,6 +21,15 @@ fn umbrage_mask_lamps(pixel: vec2u, word: u32) -> u32 {
     return umbrage_screen_mask.words[umbrage_mask_tile(pixel) + 1u + 2u * word];
 }
 
+// The word of four lamps' bytes at a pixel of the viewport. `rank` counts the lamps of its tile.
+fn umbrage_mask_lamp_word(own: vec2u, tile: u32, rank: u32) -> u32 {
+    let header = &umbrage_screen_mask.header;
+    let side = UMBRAGE_TILE_PIXELS >> header.halvings;
+    let cell = (own % UMBRAGE_TILE_PIXELS) >> vec2u(header.halvings);
+    let group = umbrage_screen_mask.words[tile] + rank / 4u;
+    return header.values + (group * side + cell.y) * side + cell.x;
+}
+
 // How much of a light reaches the surface that the depth buffer holds at a pixel, from 0 to 1.
 fn umbrage_mask(light: u32, pixel: vec2u) -> f32 {
     let header = &umbrage_screen_mask.header;
@@ -36,8 +45,5 @@ fn umbrage_mask(light: u32, pixel: vec2u) -> f32 {
     }
     let tile = umbrage_mask_tile(pixel);
     let rank = umbrage_screen_mask.words[tile + 2u + 2u * (light / 32u)] + countOneBits(lamps & (bit - 1u));
-    let side = UMBRAGE_TILE_PIXELS >> header.halvings;
-    let cell = (own % UMBRAGE_TILE_PIXELS) >> vec2u(header.halvings);
-    let group = umbrage_screen_mask.words[tile] + rank / 4u;
-    return 1.0 - unpack4x8unorm(umbrage_screen_mask.words[header.values + (group * side + cell.y) * side + cell.x])[rank % 4u];
+    return 1.0 - unpack4x8unorm(umbrage_screen_mask.words[umbrage_mask_lamp_word(own, tile, rank)])[rank % 4u];
 }

@@ -3,12 +3,15 @@
 mod frame;
 pub mod layout;
 pub mod mask;
+pub mod normals;
 mod taps;
 
+pub use frame::distance;
 pub use mask::ScreenMask;
 
 pub const PLACE_WGSL: &str = include_str!("place.wgsl");
 pub const POOL_WGSL: &str = include_str!("pool.wgsl");
+pub const CONTACT_WGSL: &str = concat!(include_str!("strength.wgsl"), include_str!("contact.wgsl"));
 pub const TABLE_WGSL: &str = include_str!("table.wgsl");
 pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
@@ -22,6 +25,8 @@ pub const LOOKUP_WGSL: &str = concat!(
     include_str!("maps.wgsl"),
     include_str!("filter.wgsl"),
     include_str!("lookup.wgsl"),
+    include_str!("strength.wgsl"),
+    include_str!("terminator.wgsl"),
 );
 
 /// Where a lookup's depth is. The library's own kernels know, and so carry the code for one place only.

@@ -71,6 +71,12 @@ fn umbrage_eye_from_lamp(light: u32, view: u32) -> vec3f {
     return vec3f(camera.eye_cell - source.cell) + (camera.eye_fraction - source.fraction);
 }
 
+// Of unit length, in world axes.
+fn umbrage_direction_to(light: u32, from_eye: vec3f, view: u32) -> vec3f {
+    let source = &umbrage_tables.lights[light];
+    return select(-normalize(from_eye + umbrage_eye_from_lamp(light, view)), source.axis_z, source.kind == UMBRAGE_SUN);
+}
+
 // The world size of the texel that a point would like.
 fn umbrage_wanted_texel(from_eye: vec3f, view: u32, bias: f32) -> f32 {
     let camera = &umbrage_frame.views[view];

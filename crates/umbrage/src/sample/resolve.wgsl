@@ -3,19 +3,6 @@
 // Where depth bends by more than this, the surface is too narrow or rough for its normal to be known.
 const MAX_BEND_PIXELS = 2.0;
 
-// How nearness changes from one pixel to the next, and how far from straight that is. Nearness is linear
-// across a plane, so the side that continues the pixel's own line belongs to the same surface.
-fn nearness_slope(pixel: vec2i, nearness: f32, axis: vec2i) -> vec2f {
-    let next = vec2f(nearness_at(pixel - axis, 0u), nearness_at(pixel + axis, 0u));
-    let after = vec2f(nearness_at(pixel - 2 * axis, 0u), nearness_at(pixel + 2 * axis, 0u));
-    let step = next - nearness;
-    let bend = select(abs(after - next - step), vec2f(1.0), next == vec2f());
-    let one_sided = select(vec2f(step.y, bend.y), vec2f(-step.x, bend.x), bend.x < bend.y);
-    // A face three pixels wide is straight only through the middle.
-    let middle_bend = abs(step.x + step.y);
-    return select(one_sided, vec2f((step.y - step.x) / 2.0, middle_bend), middle_bend < one_sided.y);
-}
-
 fn surface_at(pixel: vec2i, nearness: f32) -> UmbrageSurface {
     let camera = &umbrage_frame.views[job.view];
     let from_pixel = camera.from_eye_from_pixel;
@@ -30,8 +17,7 @@ fn surface_at(pixel: vec2i, nearness: f32) -> UmbrageSurface {
     let normal = normalize(cross(normalize(per_x), normalize(per_y)));
     let world_per_nearness = dot(normal, per_nearness);
 
-    // Forward depth is stored near 1, where its steps are coarse.
-    let rounding = 0x1p-22f * max(nearness, camera.nearness_at_zero);
+    let rounding = nearness_rounding(nearness);
     let pixel_size = dot(camera.footprint, vec4f(from_eye, 1.0));
     let bend = max(across.y, down.y);
     if (bend - 4.0 * rounding) * length(per_nearness) > MAX_BEND_PIXELS * pixel_size {
@@ -69,15 +55,16 @@ fn resolve_suns(@builtin(global_invocation_id) id: vec3u) {
         let surface = surface_at(vec2i(id.xy), nearness);
         let wanted_texel = umbrage_wanted_texel(surface.from_eye, job.view, 0.0);
         for (var sun = 0u; sun < plan.sun_count; sun++) {
-            let receiver = umbrage_sun_receiver(plan.suns[sun], surface.from_eye, job.view, wanted_texel);
-            shadows |= shadow_byte(receiver, surface) << (8u * sun);
+            let smoothed = smoothed_at(vec2i(id.xy), plan.suns[sun], surface);
+            let receiver = umbrage_sun_receiver(plan.suns[sun], smoothed.from_eye, job.view, wanted_texel);
+            shadows |= shadow_byte(receiver, smoothed) << (8u * sun);
         }
     }
     umbrage_screen_mask.words[id.y * size.x + id.x] = shadows;
 }
 
 fn shadow_byte(receiver: UmbrageReceiver, surface: UmbrageSurface) -> u32 {
-    return u32(255.5 - 255.0 * umbrage_shade(receiver, surface, job.view));
+    return umbrage_mask_byte(receiver.light, umbrage_shade(receiver, surface, job.view));
 }
 
 // Copies a tile's lamps from `bins` into the mask. The first thread writes the header too.
@@ -122,9 +109,11 @@ fn resolve_lamps(@builtin(global_invocation_id) id: vec3u) {
     var shift = 0u;
     for (var word = 0u; word < plan.lamp_words; word++) {
         for (var lamps = bins[bin + 1u + word]; lamps != 0u; lamps &= lamps - 1u) {
-            var receiver = umbrage_lamp_receiver(32u * word + firstTrailingBit(lamps), surface.from_eye, job.view, wanted_texel);
+            let light = 32u * word + firstTrailingBit(lamps);
+            let smoothed = smoothed_at(pixel, light, surface);
+            var receiver = umbrage_lamp_receiver(light, smoothed.from_eye, job.view, wanted_texel);
             receiver.is_reached &= nearness > 0.0;
-            shadows |= shadow_byte(receiver, surface) << shift;
+            shadows |= shadow_byte(receiver, smoothed) << shift;
             shift = (shift + 8u) % 32u;
             if shift == 0u {
                 umbrage_screen_mask.words[address] = shadows;

@@ -7,7 +7,8 @@ use super::deform::{Deformed, Source};
 use super::handle::{Arena, CutoutId, MeshId};
 use super::instances::Population;
 use super::layout::{
-    BIAS_SHIFT, BIAS_STEPS, COARSE, CasterRow, DEFORMED, FINE, MOVING, STILL, TWO_SIDED,
+    BIAS_SHIFT, BIAS_STEPS, COARSE, CasterRow, DEFORMED, FINE, MOVING, PATTERN_BITS, PATTERN_SHIFT,
+    STILL, TWO_SIDED,
 };
 use super::meshes::{MeshEntry, Proxy, ProxyDecline};
 use crate::error::{Error, in_range, usable};
@@ -163,8 +164,10 @@ impl CasterEntry {
         local.padded(glam::DVec3::splat(self.caster.sway.into())).transformed(&self.caster.affine())
     }
 
+    /// `number` is its handle's, which unlike its row does not depend on the GPU's timing.
     pub fn to_row(
         &self,
+        number: u32,
         meshes: &Arena<MeshId, MeshEntry>,
         cutouts: &Arena<CutoutId, CutoutEntry>,
     ) -> CasterRow {
@@ -197,6 +200,7 @@ impl CasterEntry {
                 | class
                 | flag(DEFORMED, self.deformed.is_some())
                 | flag(TWO_SIDED, caster.is_two_sided)
+                | (number % (1 << PATTERN_BITS)) << PATTERN_SHIFT
                 | bias as u32,
             layers: caster.layers,
             cutout: cutout.map_or(NONE, |cutout| cutout.words.start),

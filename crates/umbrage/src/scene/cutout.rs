@@ -18,6 +18,7 @@ enum Source<'a> {
 }
 
 /// An alpha test. A point casts where alpha × `factor` × the vertex alpha is at least `cutoff`.
+/// If it is blended, a point stops that share of the light instead.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Cutout<'a> {
@@ -27,6 +28,8 @@ pub struct Cutout<'a> {
     pub cutoff: f32,
     /// Default: 1.
     pub factor: f32,
+    /// Casts a partial shadow, by a dither that filters smooth, and ignores `cutoff`. Default: false.
+    pub is_blended: bool,
     /// Along u and v. Default: repeat. `ClampToBorder` is refused.
     pub wrap: [AddressMode; 2],
     /// Default: linear.
@@ -43,10 +46,16 @@ impl<'a> Cutout<'a> {
             source: Source::Bytes(alpha),
             cutoff: 0.5,
             factor: 1.0,
+            is_blended: false,
             wrap: [AddressMode::Repeat; 2],
             filter: FilterMode::Linear,
             texture_from_uv: [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]],
         }
+    }
+
+    /// A blended surface with no image, such as a pane of glass. Its mesh needs no coordinates.
+    pub fn from_opacity(opacity: f32) -> Self {
+        Self { factor: opacity, is_blended: true, ..Self::from_bytes([1, 1], &[u8::MAX]) }
     }
 
     /// One channel (3 for alpha) of a 2D view that starts at its texture's finest mip. The next `encode`
@@ -105,10 +114,13 @@ impl<'a> Cutout<'a> {
             texture_from_u,
             texture_from_v,
             texture_offset,
-            cutoff: self.cutoff,
+            // A blended image's pattern is measured at half of its range.
+            cutoff: if self.is_blended { self.factor / 2.0 } else { self.cutoff },
             factor: self.factor,
             is_nearest: (self.filter == FilterMode::Nearest).into(),
             channel,
+            is_blended: self.is_blended.into(),
+            ..Default::default()
         })
     }
 }

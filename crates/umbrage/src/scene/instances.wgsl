@@ -21,6 +21,7 @@ fn commit_instances(invocation: Invocation) {
         vec4f(host_column(at + 12u), 1.0),
     );
     row.cell_from_local = transpose(local_from_instance) * row.cell_from_local;
+    row.flags = insertBits(row.flags, (row.flags >> PATTERN_SHIFT) + index, PATTERN_SHIFT, PATTERN_BITS);
     // By its bits, as a compiler may assume that no float is a NaN.
     let exponents = bitcast<vec3u>(vec4f(1.0) * row.cell_from_local) & vec3u(0x7f800000u);
     if any(exponents == vec3u(0x7f800000u)) {

@@ -25,6 +25,9 @@ shared_with_wgsl! {
         FINE: u32 = 16;
         COARSE: u32 = 32;
         TWO_SIDED: u32 = 64;
+        /// These bits count casters, so that blended ones are dithered differently.
+        PATTERN_SHIFT: u32 = 12;
+        PATTERN_BITS: u32 = 4;
         /// The bits from here up hold the caster's bias, in these steps per texel.
         BIAS_SHIFT: u32 = 16;
         BIAS_STEPS: f32 = 256.0;
@@ -62,11 +65,15 @@ shared_with_wgsl! {
         texture_from_u: Vec2,
         texture_from_v: Vec2,
         texture_offset: Vec2,
+        /// Of a pattern that repeats within the image, and otherwise 0. The GPU measures it.
+        cycles_per_texel: Vec2,
         cutoff: f32,
         factor: f32,
         is_nearest: u32,
         /// Of the host's texture.
         channel: u32,
+        is_blended: u32,
+        _pad: u32,
     }
 
     struct CasterRow {
@@ -135,8 +142,10 @@ pub static GEOMETRY: LazyLock<String> = LazyLock::new(|| {
 /// Readers of `cutouts`.
 pub static CUTOUTS: LazyLock<String> = LazyLock::new(|| {
     let words = size_of::<CutoutHeader>() / 4;
+    let cycles_word = std::mem::offset_of!(CutoutHeader, cycles_per_texel) / 4;
     loader::<CutoutHeader>("load_cutout", "cutouts")
         + &format!("const CUTOUT_HEADER_WORDS = {words}u;\n")
+        + &format!("const CUTOUT_CYCLES_WORD = {cycles_word}u;\n")
 });
 
 /// Readers of `frame_data`.

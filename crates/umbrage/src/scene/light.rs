@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec3;
 
+use super::contact::ContactShadows;
 use crate::error::{Error, in_range, positive};
 use crate::plan::lamp::Lamp;
 use crate::plan::position;
@@ -40,6 +41,10 @@ pub struct Light {
     pub bias_texels: f32,
     /// The same along their normal.
     pub normal_bias_texels: f32,
+    /// The share of it that a full shadow takes away, 0 to 1; default 1. A change redraws nothing.
+    pub strength: f32,
+    /// Short shadows traced through the depth buffer into the screen mask. Default: none.
+    pub contact: Option<ContactShadows>,
 }
 
 /// A light reduced to geometry.
@@ -61,6 +66,8 @@ impl Light {
             layers: u32::MAX,
             bias_texels: 0.0,
             normal_bias_texels: 0.0,
+            strength: 1.0,
+            contact: None,
         }
     }
 
@@ -122,6 +129,8 @@ impl Light {
         in_range("the light's angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
         in_range("the light's bias_texels", self.bias_texels, 0.0..=16.0)?;
         in_range("the light's normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
+        in_range("the light's strength", self.strength, 0.0..=1.0)?;
+        self.contact.as_ref().map_or(Ok(()), ContactShadows::validate)?;
         let cone = |at: [f64; 3], axis, half_angle| {
             Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))
         };

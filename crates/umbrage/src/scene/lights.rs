@@ -1,5 +1,7 @@
 //! The set of lights, and when each one's shadow must be drawn anew.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::changes::Changes;
@@ -33,6 +35,8 @@ pub struct Lights {
     pub changed_in: Serial,
     /// The casting suns, in order.
     pub suns: Vec<u32>,
+    /// The casting lights that ask for contact shadows.
+    pub with_contact: BTreeSet<u32>,
     version: u32,
 }
 
@@ -84,8 +88,10 @@ impl Lights {
         let Some(id) = id else {
             let id = self.entries.insert(fresh);
             self.renew(id.index(), serial);
+            self.note_contact(id.index(), &light);
             return Ok(id);
         };
+        self.note_contact(id.index(), &light);
         let entry = &mut self.entries[id];
         let same_casters = (entry.light.casts, entry.light.layers) == (light.casts, light.layers);
         let stays_a_sun =
@@ -110,8 +116,17 @@ impl Lights {
     pub fn remove(&mut self, id: LightId, serial: Serial) -> Result<(), Error> {
         let entry = self.entries.remove(id)?;
         self.demand = self.demand_without(Some(&entry));
+        self.with_contact.remove(&id.index());
         self.renew(id.index(), serial);
         Ok(())
+    }
+
+    fn note_contact(&mut self, index: u32, light: &Light) {
+        if light.casts && light.contact.is_some() {
+            self.with_contact.insert(index);
+        } else {
+            self.with_contact.remove(&index);
+        }
     }
 
     fn renew(&mut self, index: u32, serial: Serial) {

@@ -3,6 +3,7 @@
 pub mod caster;
 mod casters;
 mod changes;
+pub mod contact;
 pub mod cutout;
 pub mod deform;
 mod extent;

@@ -19,11 +19,16 @@ impl Scene {
         let geometry = self.geometry.storage.write();
 
         recorder.stage("deform");
-        for (job, texture) in &queued.textures {
-            let kernel = Kernel::new("copy_alpha", [&CUTOUTS, include_str!("copy_alpha.wgsl")]);
-            let bindings =
-                [jobs.job(*job), Binding::texture("source", texture), self.alphas.storage.write()];
-            recorder.dispatch(kernel, &bindings, Grid::Threads(job.count));
+        for (job, texture) in &queued.cutouts {
+            let (own_job, alphas) = (jobs.job(*job), self.alphas.storage.write());
+            if let Some(texture) = texture {
+                let kernel = Kernel::new("copy_alpha", [&CUTOUTS, include_str!("copy_alpha.wgsl")]);
+                let bindings = [own_job, Binding::texture("source", texture), alphas];
+                recorder.dispatch(kernel, &bindings, Grid::Threads(job.count));
+            }
+            let kernel =
+                Kernel::new("measure_alpha", [&CUTOUTS, include_str!("measure_alpha.wgsl")]);
+            recorder.dispatch(kernel, &[own_job, alphas], Grid::Workgroups(1));
         }
         for &job in &queued.poses {
             let kernel = Kernel::new("pose_vertices", [&GEOMETRY, &FRAME_DATA, DEFORM]);

@@ -20,7 +20,8 @@ const JOB_WORDS: usize = 1 << 22;
 /// This frame's dispatches.
 #[derive(Default)]
 pub struct Queued {
-    pub(super) textures: Vec<(QueuedJob, wgpu::TextureView)>,
+    /// Each with the texture that it is copied from, if it is.
+    pub(super) cutouts: Vec<(QueuedJob, Option<wgpu::TextureView>)>,
     pub(super) poses: Vec<QueuedJob>,
     pub(super) host_vertices: Vec<(QueuedJob, HostSlice)>,
     pub(super) boxes: Vec<QueuedJob>,
@@ -76,7 +77,7 @@ impl Scene {
         self.alphas.send(uploads, self.serial);
         self.queued.applies_cutoff = applies_cutoff;
         self.queued.voids_cache = self.fit_rows();
-        self.queue_textures(jobs);
+        self.queue_cutouts(jobs);
         self.queue_deformations(jobs);
         let rows = self.queue_rows(jobs);
         self.queue_groups(jobs);
@@ -107,18 +108,14 @@ impl Scene {
         grew || were_lost
     }
 
-    fn queue_textures(&mut self, jobs: &mut Jobs) {
-        self.queued.textures.clear();
+    fn queue_cutouts(&mut self, jobs: &mut Jobs) {
+        self.queued.cutouts.clear();
         for cutout in
             self.changed_cutouts.listed().iter().filter_map(|&index| self.cutouts.at(index))
         {
-            if let Some(texture) = &cutout.texture {
-                jobs.begin(0);
-                self.queued.textures.push((
-                    jobs.finish(cutout.words.len(), cutout.words.start, 0),
-                    texture.clone(),
-                ));
-            }
+            jobs.begin(0);
+            let job = jobs.finish(cutout.words.len(), cutout.words.start, 0);
+            self.queued.cutouts.push((job, cutout.texture.clone()));
         }
     }
 
@@ -222,7 +219,7 @@ impl Scene {
                 self.clusters + clusters - std::mem::replace(&mut entry.clusters, clusters);
 
             let (mut row, centre) =
-                (entry.to_row(&self.meshes, &self.cutouts), Some(bounds.centre().as_vec3()));
+                (entry.to_row(index, &self.meshes, &self.cutouts), Some(bounds.centre().as_vec3()));
             if let Some(population) = &entry.population {
                 let slice = &population.transforms;
                 jobs.begin(RECORD_WORDS + 1 + population.rows.len());

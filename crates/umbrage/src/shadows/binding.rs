@@ -10,6 +10,8 @@ impl Shadows {
     ///
     /// ```wgsl
     /// fn umbrage_visibility(light: u32, position: vec3f, normal: vec3f, view: u32) -> f32
+    /// fn umbrage_visibility_smooth(light: u32, position: vec3f, normal: vec3f, curve: UmbrageCurve, view: u32) -> f32
+    /// fn umbrage_curve(shading_normal: vec3f, position_steps: mat2x3f, normal_steps: mat2x3f) -> UmbrageCurve
     /// fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32
     /// fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32
     /// ```

@@ -2,7 +2,7 @@
 
 use super::Shadows;
 use super::reporting::Note;
-use crate::common::FrameInput;
+use crate::common::{FrameInput, contact};
 use crate::config::{Quality, Technique};
 use crate::error::Error;
 use crate::gpu::buffer;
@@ -18,8 +18,8 @@ use crate::view::{MAX_VIEWS, View};
 #[derive(Default)]
 pub struct FrameKey {
     frame: Frame,
-    /// For each view, its mask and air distance.
-    views: Vec<(Option<wgpu::Buffer>, Option<f64>)>,
+    /// For each view, its mask, air distance and normals.
+    views: Vec<(Option<wgpu::Buffer>, Option<f64>, Option<wgpu::TextureView>)>,
     pub boxes: Vec<Bounds>,
 }
 
@@ -72,6 +72,9 @@ impl Shadows {
         if views.len() > MAX_VIEWS {
             return Err(Error::TooMany { what: "views", limit: MAX_VIEWS });
         }
+        if self.has_shadows() {
+            contact::check(&self.scene.lights, views)?;
+        }
         self.cameras.clear();
         let (load, mut bin_bytes) = (self.mask_load(), 0);
         for (number, view) in views.iter().enumerate() {
@@ -108,7 +111,8 @@ impl Shadows {
         key.frame = Frame::new(&self.config, layout, self.pages.budget.pool_address(), light_count);
         for (view, camera) in views.iter().zip(&self.cameras) {
             key.frame.add_view(view, camera, hero);
-            key.views.push((view.mask.map(|mask| mask.storage.buffer.clone()), view.air_distance));
+            let mask = view.mask.map(|mask| mask.storage.buffer.clone());
+            key.views.push((mask, view.air_distance, view.normals.cloned()));
         }
         if key != last_key
             || views.iter().any(|view| view.receivers_changed)
@@ -173,6 +177,7 @@ impl Shadows {
         self.scene.record(&mut recorder, &self.jobs, self.common.frame_binding());
         self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
         self.common.resolve_masks(&mut recorder, &self.jobs, &input);
+        self.common.add_contact_shadows(&mut recorder, &self.jobs, &input);
         let (stages, timestamp_bytes) = recorder.finish();
 
         let tiles = |view: &View| tiles_of(view.size()).iter().product();

@@ -1,0 +1,38 @@
+// Patterns on a light's texel grid. They depend on nothing else, so a cached page equals a fresh one.
+
+// Two evenly spread sequences, from 0 to 1: Roberts's R2 and its transpose, in fixed point.
+fn spread_over(texel: vec2u) -> vec2f {
+    let mixed = texel * 0xc13fa9a9u + texel.yx * 0x91e10da5u;
+    return vec2f(mixed >> vec2u(8u)) * 0x1p-24f;
+}
+
+// The opacity above which a texel is solid, from 0 to under 1. All harmonics of (3x + y) mod 8 lie where a
+// filter three texels wide passes almost nothing. Patterns whose numbers differ modulo 8 are uncorrelated
+// at half opacity, so overlapping panes multiply.
+fn dither_threshold(texel: vec2u, pattern: u32) -> f32 {
+    let mirrored = vec2u(texel.x, select(texel.y, 0u - texel.y, (pattern & 1u) != 0u));
+    let turned = select(mirrored, mirrored.yx, (pattern & 2u) != 0u);
+    let level = (3u * turned.x + turned.y + (pattern >> 1u)) % 8u;
+    return (f32(level) + 0.5 / 64.0 + 63.0 / 64.0 * spread_over(texel).x) / 8.0;
+}
+
+// The k-th harmonic of a row of bars shifts its coverage by up to 2 / (πk), so later ones hardly matter.
+const LAST_HARMONIC = 32.0;
+// Finer than this, a texel's centre says next to nothing about the rest of it.
+const UNRESOLVED_CYCLES_PER_TEXEL = 0.4;
+
+// Whether a harmonic of a repeating pattern falls so near one of the grid's that texel centres keep
+// meeting the same part of it.
+fn beats_against_grid(cycles_per_texel: vec2f) -> bool {
+    let fastest = max(abs(cycles_per_texel.x), abs(cycles_per_texel.y));
+    var beats = fastest > UNRESOLVED_CYCLES_PER_TEXEL;
+    for (var first = 1.0; first < 8.0; first += 4.0) {
+        let harmonics = round((first + vec4f(0.0, 1.0, 2.0, 3.0)) / max(fastest, 1e-6));
+        let x = harmonics * cycles_per_texel.x - round(harmonics * cycles_per_texel.x);
+        let y = harmonics * cycles_per_texel.y - round(harmonics * cycles_per_texel.y);
+        // Weaker harmonics need a longer beat to show.
+        let is_slow = (x * x + y * y) * harmonics * harmonics < vec4f(1.0 / 16.0);
+        beats |= any(is_slow & (harmonics <= vec4f(LAST_HARMONIC)));
+    }
+    return beats;
+}
