@@ -20,6 +20,7 @@ pub struct Stats {
     shadow_cpu_ms: Option<f64>,
     prepass_gpu_ms: Option<f64>,
     pages_drawn: u32,
+    maps_drawn: u32,
     depth_mib: f64,
     mask_bytes: u64,
     pub report: Report,
@@ -34,7 +35,7 @@ pub fn play(renderer: &mut Renderer, options: &SceneOptions, show: Show) -> Resu
     let last = Frame::at(options.time_s(frames - 1), Some(show));
     let (last_times, mut report) = renderer.draw_reported(last)?;
     times.push(last_times);
-    let mut pages_drawn = report.pages.drawn;
+    let (mut pages_drawn, maps_drawn) = (report.pages.drawn, report.maps.drawn);
     // Pages that overflowed the library's work lists wait for them to grow, and a picture must not.
     for _ in 0..MAX_REPEATS {
         if report.pages.pending == 0 || renderer.config().max_pages_per_frame.is_some() {
@@ -49,6 +50,7 @@ pub fn play(renderer: &mut Renderer, options: &SceneOptions, show: Show) -> Resu
         shadow_cpu_ms: median(times.iter().map(|frame| frame.shadow_cpu_ms)),
         prepass_gpu_ms: median(times.iter().filter_map(|frame| frame.prepass_gpu_ms)),
         pages_drawn,
+        maps_drawn,
         depth_mib: report.sizing.depth_mib,
         mask_bytes: renderer.mask_bytes(),
         report,

@@ -76,6 +76,7 @@ pub enum Show {
     Lit,
     Mask { light: usize },
     Levels { light: usize },
+    Maps,
 }
 
 /// One frame to draw.
@@ -370,7 +371,7 @@ impl Renderer {
                 Some(Show::Mask { light } | Show::Levels { light }) => {
                     self.lighting.shadow_index(light)
                 }
-                Some(Show::Lit) | None => 0,
+                Some(Show::Lit | Show::Maps) | None => 0,
             },
             sample_index,
             padding: [0; 2],

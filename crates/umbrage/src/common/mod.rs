@@ -44,14 +44,6 @@ pub struct FrameInput<'a> {
     pub is_counting: bool,
 }
 
-impl FrameInput<'_> {
-    /// Whether anything within `range` of a lamp may be looked up.
-    pub fn sees(&self, position: glam::DVec3, range: f64) -> bool {
-        self.cameras.iter().any(|camera| camera.sees(position, range))
-            || self.boxes.iter().any(|bounds| bounds.distance_to(position) < range)
-    }
-}
-
 /// The sizes of the indirect dispatches, before the GPU adds to them.
 pub type Dispatches = [UVec4; FINISH_DISPATCH as usize + 1];
 
@@ -63,6 +55,8 @@ pub struct Common {
     /// What the lookup reads under the classic technique, and single texels otherwise.
     pub cascades: Layers,
     pub atlas: Layers,
+    /// Counts the times that something which hosts bind was replaced.
+    pub generation: u64,
     /// The page size that the lamps' records were written for, and the frame since which.
     lamps_written: Option<(u32, Serial)>,
 
@@ -98,6 +92,7 @@ impl Common {
             cascades: Layers::placeholder(device),
             atlas: Layers::placeholder(device),
             lamps_written: None,
+            generation: 0,
             tally: Storage::new(device, "tally", "Tally", Self::tally_bytes(MAX_LIGHTS as u32)),
             draws: Storage::new(device, "draws", "array<DrawState>", 0),
             dispatches: [(); 2].map(|()| {
@@ -119,6 +114,7 @@ impl Common {
         self.draws.replace(&self.device, 0);
         self.lists = Lists::new(&self.device);
         self.lamps_written = None;
+        self.generation += 1;
     }
 
     pub fn fit_draws(&mut self, draws: usize) {
@@ -134,6 +130,7 @@ impl Common {
             suns: UVec4::from(std::array::from_fn(|sun| suns.get(sun).copied().unwrap_or(0))),
             list_starts: self.lists.starts(),
             list_sizes: self.lists.sizes,
+            quotas: self.lists.quotas(),
             sun_count: suns.len() as u32,
             lamp_words: scene.lights.lamp_words(),
             sway_version: scene.sway.version,

@@ -7,7 +7,9 @@ use glam::DVec3;
 use super::contact::ContactShadows;
 use crate::error::{Error, in_range, positive};
 use crate::plan::lamp::Lamp;
+use crate::plan::maps::options::MapOptions;
 use crate::plan::position;
+pub use crate::plan::projection::Projection;
 
 /// Where a light is and which way it shines. Directions are the way that light travels, of any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,14 +47,8 @@ pub struct Light {
     pub strength: f32,
     /// Short shadows traced through the depth buffer into the screen mask. Default: none.
     pub contact: Option<ContactShadows>,
-}
-
-/// A light reduced to geometry.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Projection {
-    /// The unit direction of travel.
-    Sun(DVec3),
-    Lamp(Lamp),
+    /// For the classic technique. The others refuse anything but the default.
+    pub maps: MapOptions,
 }
 
 impl Light {
@@ -68,6 +64,7 @@ impl Light {
             normal_bias_texels: 0.0,
             strength: 1.0,
             contact: None,
+            maps: MapOptions::default(),
         }
     }
 
@@ -131,6 +128,7 @@ impl Light {
         in_range("the light's normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
         in_range("the light's strength", self.strength, 0.0..=1.0)?;
         self.contact.as_ref().map_or(Ok(()), ContactShadows::validate)?;
+        self.maps.validate()?;
         let cone = |at: [f64; 3], axis, half_angle| {
             Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))
         };

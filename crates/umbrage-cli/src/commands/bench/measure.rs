@@ -47,7 +47,7 @@ pub struct Stage {
     pub cpu_ms: f64,
 }
 
-/// Per frame. These are means, because a walking camera draws pages in bursts.
+/// Per frame, with maps in place of pages under the classic technique. These are means, because a walking camera draws pages in bursts.
 #[derive(Serialize)]
 pub struct Work {
     pub pages_requested: f64,
@@ -134,8 +134,10 @@ fn mean_work(reports: &[Report]) -> Work {
     let mean =
         |count: fn(&Report) -> f64| reports.iter().map(count).sum::<f64>() / reports.len() as f64;
     Work {
-        pages_requested: mean(|report| report.pages.requested as f64),
-        pages_drawn: mean(|report| report.pages.drawn as f64),
+        pages_requested: mean(|Report { pages, maps, .. }| {
+            f64::from(pages.requested + maps.drawn + maps.cached + maps.pending)
+        }),
+        pages_drawn: mean(|report| f64::from(report.pages.drawn + report.maps.drawn)),
         triangles: mean(|report| report.work.triangles as f64),
         texels: mean(|report| report.work.texels as f64),
     }

@@ -18,7 +18,7 @@ pub struct Row {
     pub walks: bool,
     pub sun_turns: bool,
     pub caching: bool,
-    pub budget_mib: Option<u32>,
+
     pub frames_between_cuts: Option<u32>,
 }
 
@@ -31,7 +31,7 @@ impl Row {
             walks: true,
             sun_turns: false,
             caching: true,
-            budget_mib: None,
+
             frames_between_cuts: None,
         }
     }
@@ -47,8 +47,8 @@ impl Row {
             Self::walking("grid-moving"),
             Self::walking("grid-1m"),
             Self::walking("lamps-16"),
-            Self { budget_mib: Some(128), ..Self::walking("lamps-64") },
-            Self { budget_mib: Some(128), ..Self::walking("lamps-1024") },
+            Self::walking("lamps-64"),
+            Self::walking("lamps-1024"),
             Self::walking("crowd"),
         ]
     }

@@ -43,6 +43,15 @@ fn answer(q: Question) -> Answer {
 }
 ";
 
+const SMOOTH_WGSL: &str = "
+struct Question { position: vec3f, radius: f32, normal: vec3f, light: f32, shading_normal: vec3f }
+alias Answer = f32;
+
+fn answer(q: Question) -> Answer {
+    return umbrage_visibility_smooth(u32(q.light), q.position, q.normal, UmbrageCurve(q.shading_normal, q.radius), 0u);
+}
+";
+
 const MAIN_WGSL: &str = "
 @group(0) @binding(0) var<storage, read_write> questions: array<Question>;
 @group(0) @binding(1) var<storage, read_write> answers: array<Answer>;
@@ -167,4 +176,25 @@ pub fn probe(shadows: &Shadows, light: LightId, points: &[[DVec3; 2]]) -> Vec<Pr
         Question(position.as_vec3(), light.index(), normal.as_vec3(), 0)
     };
     reader.ask(&points.iter().map(question).collect::<Vec<_>>(), &shadows.bind_entries(SLOTS))
+}
+
+/// Each point is a position, a geometric normal and a shading normal, on a curve of that radius.
+pub fn probe_smooth(
+    shadows: &Shadows,
+    light: LightId,
+    points: &[[DVec3; 3]],
+    radius: f32,
+) -> Picture {
+    static READER: OnceLock<Reader> = OnceLock::new();
+    let reader = READER.get_or_init(|| {
+        let entries = shadows.layout_entries(SLOTS, ShaderStages::COMPUTE);
+        Reader::new(shadows.wgsl(SLOTS) + SMOOTH_WGSL, entries)
+    });
+    let question = |point: &[DVec3; 3]| {
+        let [position, normal, shading_normal] = point.map(|v| v.as_vec3());
+        [position.extend(radius), normal.extend(light.index() as f32), shading_normal.extend(0.0)]
+    };
+    Picture(
+        reader.ask(&points.iter().map(question).collect::<Vec<_>>(), &shadows.bind_entries(SLOTS)),
+    )
 }

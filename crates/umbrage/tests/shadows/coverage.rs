@@ -1,0 +1,152 @@
+//! A grille keeps its coverage however coarse the texels under it are.
+
+use glam::{DMat4, DVec3, dvec3};
+use umbrage::{CasterId, Config, Cutout, CutoutId, Filter, Light, LightId, Mesh, Technique};
+use wgpu::FilterMode;
+
+use crate::host::{Camera, Shape, Stage, config, gpu, ground};
+
+/// Bars along both axes, each an eighth of a period wide, leave 49/64 open.
+const OPEN: f32 = 0.77;
+const TOLERANCE: f32 = 0.05;
+const PERIOD_TEXELS: u32 = 8;
+/// Of the grille. Its shadow is measured in the middle of it.
+const SIDE: f64 = 256.0;
+
+fn bars(periods: u32) -> Vec<u8> {
+    let side = periods * PERIOD_TEXELS;
+    let is_bar = |at: u32| at % PERIOD_TEXELS == 2;
+    (0..side * side).map(|i| 255 * u8::from(is_bar(i % side) || is_bar(i / side))).collect()
+}
+
+/// A level grille under a sun at the zenith, whose texel grid then runs along the bars.
+struct Yard {
+    stage: Stage,
+    sun: LightId,
+    caster: CasterId,
+    cutout: CutoutId,
+    /// Half the side of the ground that is measured.
+    reach: f64,
+}
+
+impl Yard {
+    fn new(technique: Technique) -> Self {
+        let filter = Some(Filter::Poisson);
+        let mut stage = Stage::empty(Config { technique, filter, ..config() });
+        stage.show(&ground().mapped(|point| 8.0 * point));
+        let sun = stage.shadows.add_light(Light::directional(-DVec3::Y)).unwrap();
+        let card = Shape::card(DVec3::Y, SIDE);
+        let positions = card.positions();
+        let mut mesh = Mesh::new(&positions, &card.indices);
+        mesh.uvs = Some(&Shape::CARD_UVS);
+        let mesh = stage.shadows.add_mesh(mesh).unwrap();
+        let caster = stage.place(mesh, DMat4::IDENTITY);
+        let cutout = stage.shadows.add_cutout(Cutout::from_opacity(1.0)).unwrap();
+        stage.edit_caster(caster, |caster| caster.cutout = Some(cutout));
+        Self { stage, sun, caster, cutout, reach: 0.0 }
+    }
+
+    /// Returns the size of a page's texel there.
+    fn look_from(&mut self, distance: f64) -> f64 {
+        self.stage.camera =
+            Camera::new([128, 128]).looking(dvec3(0.0, distance, 1e-3 * distance), DVec3::ZERO);
+        self.reach = 0.45 * distance;
+        self.stage.camera.pixel_size_at(DVec3::ZERO).log2().round().exp2()
+    }
+
+    /// `cutout` holds `periods` periods, and is laid so that one is `period` long.
+    fn mean_visibility(
+        &mut self,
+        mut cutout: Cutout,
+        periods: u32,
+        period: f64,
+        phase: f64,
+    ) -> f32 {
+        let scale = (SIDE / (period * f64::from(periods))) as f32;
+        let offset = (phase / f64::from(periods)) as f32 - scale / 2.0 + 0.5;
+        (cutout.filter, cutout.texture_from_uv) =
+            (FilterMode::Nearest, [[scale, 0.0], [0.0, scale], [offset; 2]]);
+        self.stage.shadows.set_cutout(self.cutout, cutout).unwrap();
+        self.stage.frame();
+        // Whole periods, at points that have no period of their own.
+        let half = (2.0 * self.reach / period).floor() * period / 2.0;
+        let along = |i: u32, step: f64| half * (2.0 * (f64::from(i) * step).fract() - 1.0);
+        let points: Vec<_> =
+            (0..4096).map(|i| dvec3(along(i, 0.754877666), 0.0, along(i, 0.569840291))).collect();
+        let probes = self.stage.probe(self.sun, &points, DVec3::Y);
+        probes.iter().map(|probe| probe.on_surface).sum::<f32>() / probes.len() as f32
+    }
+}
+
+#[test]
+fn a_grille_keeps_its_coverage_from_2_20_and_100_away() {
+    let alpha = bars(1);
+    let tile = Cutout::from_bytes([PERIOD_TEXELS; 2], &alpha);
+    for technique in [Technique::Virtual, Technique::Classic] {
+        let mut yard = Yard::new(technique);
+        for (turn_rad, distance) in
+            [0.0, 0.4].into_iter().flat_map(|turn| [2.0, 20.0, 100.0].map(|far| (turn, far)))
+        {
+            yard.stage
+                .shadows
+                .set_transform(yard.caster, DMat4::from_rotation_y(turn_rad))
+                .unwrap();
+            yard.look_from(distance);
+            for period in [0.1, 0.125] {
+                let mean = yard.mean_visibility(tile, 1, period, 0.0);
+                let case = format!(
+                    "{technique:?}, turned {turn_rad}, period {period}, from {distance}: {mean:.3}"
+                );
+                println!("{case}");
+                assert!((mean - OPEN).abs() <= TOLERANCE, "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_grille_keeps_its_coverage_when_its_period_beats_against_the_texel_grid() {
+    let mut yard = Yard::new(Technique::Virtual);
+    let texel = yard.look_from(20.0);
+    let alpha = bars(1);
+    let tile = Cutout::from_bytes([PERIOD_TEXELS; 2], &alpha);
+    let mut worst: f32 = 0.0;
+    for period_texels in
+        [0.25, 1.0 / 3.0, 1.0, 1.01, 1.2, 1.5, 2.0, 2.5, 3.0, 10.0 / 3.0, 4.0, 5.0, 6.5, 12.0, 20.0]
+    {
+        for phase in [0.02, 0.3] {
+            let mean = yard.mean_visibility(tile, 1, period_texels * texel, phase);
+            assert!(
+                (mean - OPEN).abs() <= TOLERANCE,
+                "{period_texels} texels, phase {phase}: {mean}"
+            );
+            worst = worst.max((mean - OPEN).abs());
+        }
+    }
+    println!("off by at most {worst:.3}");
+}
+
+#[test]
+fn bars_within_one_image_are_found_in_bytes_and_in_a_texture() {
+    const PERIODS: u32 = 128;
+    let mut yard = Yard::new(Technique::Virtual);
+    let texel = yard.look_from(20.0);
+    let (size, alpha) = ([PERIODS * PERIOD_TEXELS; 2], bars(PERIODS));
+    let image = gpu().image(size, &alpha.iter().map(|alpha| [*alpha; 4]).collect::<Vec<_>>());
+    for cutout in [Cutout::from_bytes(size, &alpha), Cutout::from_texture(&image, 3)] {
+        for period_texels in [2.0, 4.0, 12.0] {
+            let mean = yard.mean_visibility(cutout, PERIODS, period_texels * texel, 0.0);
+            assert!((mean - OPEN).abs() <= TOLERANCE, "{period_texels} texels: {mean}");
+        }
+    }
+
+    // Without the bars of its first rows and columns, which are out of view, the image does not repeat.
+    let is_kept = |at: usize| at / PERIOD_TEXELS as usize != 2;
+    let erase = |(i, alpha): (usize, &u8)| {
+        alpha * u8::from(is_kept(i % size[0] as usize) && is_kept(i / size[0] as usize))
+    };
+    let irregular: Vec<_> = alpha.iter().enumerate().map(erase).collect();
+    let mean =
+        yard.mean_visibility(Cutout::from_bytes(size, &irregular), PERIODS, 2.0 * texel, 0.0);
+    assert!((mean - OPEN).abs() > TOLERANCE, "the control passed, so nothing beat: {mean}");
+}
