@@ -2,6 +2,8 @@
 
 mod bench;
 mod compare;
+mod light_style;
+mod materials;
 mod mistakes;
 mod render;
 mod sandbox;

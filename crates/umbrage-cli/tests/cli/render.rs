@@ -83,15 +83,6 @@ fn the_shadow_follows_an_animation() {
 }
 
 #[test]
-fn a_surface_casts_only_if_its_alpha_is_high_enough() {
-    for mode in ["MASK", "BLEND"] {
-        let mask = |alpha| Stage::new().with_alpha(1, mode, alpha).sandbox().mask(ARGUMENTS);
-        assert_shadow_from_row(&mask(0.8), TOP);
-        assert_eq!(shadow_pixels(&mask(0.2)), 0);
-    }
-}
-
-#[test]
 fn a_blended_floor_receives_with_only_sky_behind_it() {
     let mask = Stage::new().with_alpha(0, "BLEND", 0.8).sandbox().mask(ARGUMENTS);
     assert_eq!((mask[SHADED][0], mask[SUNLIT][0]), (0, 255));

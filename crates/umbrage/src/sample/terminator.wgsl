@@ -7,12 +7,16 @@ const UMBRAGE_WIDEST_FACET_SINE = 0.55;
 // The most that a point moves, as a share of the curve's radius and in texels.
 const UMBRAGE_MOST_LIFT_RADII = 0.08;
 const UMBRAGE_MOST_LIFT_TEXELS = 24.0;
-// The cosine at which a moved point faces the light, at least.
-const UMBRAGE_LIFTED_FACING = 0.0625;
+// It moves farther by this, so that a filter's taps clear the outline too.
+const UMBRAGE_LIFT_MARGIN_TEXELS = 1.5;
+// A moved point faces the light by at least this. A steeper plane would pass over near blockers.
+const UMBRAGE_LIFTED_FACING = 0.2;
 // A facet that faces the light by more than this cosine is left where it is.
 const UMBRAGE_WELL_LIT_FACING = 0.25;
 // By how much its plane is lifted instead, for each unit by which its normal strays.
 const UMBRAGE_EDGE_SLACK_TEXELS = 3.0;
+// A stray under this is the rounding of a flat-shaded facet's normal.
+const UMBRAGE_FLAT_SINE = 0.01;
 
 // The smooth surface that a facet stands for.
 struct UmbrageCurve {
@@ -38,21 +42,26 @@ fn umbrage_is_near_terminator(normal: vec3f, to_light: vec3f) -> bool {
 
 fn umbrage_smoothed(surface: UmbrageSurface, curve: UmbrageCurve, to_light: vec3f, view: u32) -> UmbrageSurface {
     let stray = length(cross(surface.normal, curve.normal));
-    // Past a hollow edge the next facet rises over this one's plane, and a filter would draw a line there.
-    let rise = min(stray, 2.0 * max(UMBRAGE_WIDEST_FACET_SINE - stray, 0.0));
+    let facing = dot(surface.normal, to_light);
     let texel_size = umbrage_wanted_texel(surface.from_eye, view, 0.0);
-
-    let is_lit_by_shading = dot(curve.normal, to_light) > 0.0 && dot(curve.normal, surface.normal) > 0.0;
-    if !umbrage_is_near_terminator(surface.normal, to_light) || !is_lit_by_shading || curve.radius == 0.0 {
+    if facing >= UMBRAGE_WELL_LIT_FACING {
+        // Past a hollow edge the next facet rises over this one's plane, and a filter would draw a line there.
+        let rise = min(stray, 2.0 * max(UMBRAGE_WIDEST_FACET_SINE - stray, 0.0));
         return UmbrageSurface(surface.from_eye, surface.normal, surface.doubt + UMBRAGE_EDGE_SLACK_TEXELS * rise * texel_size);
+    }
+    let is_lit_by_shading = dot(curve.normal, to_light) > 0.0 && dot(curve.normal, surface.normal) > 0.0;
+    let is_curved = curve.radius > 0.0 && stray >= UMBRAGE_FLAT_SINE;
+    if !umbrage_is_near_terminator(surface.normal, to_light) || !is_lit_by_shading || !is_curved {
+        return surface;
     }
     // A facet that turns by θ to each side lies at most `radius * stray * (θ - stray)` inside the outline.
     let lift_radii = min(stray * UMBRAGE_WIDEST_FACET_SINE, UMBRAGE_MOST_LIFT_RADII);
-    let facing = dot(surface.normal, to_light);
-    let lift = min(curve.radius * lift_radii, UMBRAGE_MOST_LIFT_TEXELS * texel_size) * saturate(1.0 - facing / UMBRAGE_WELL_LIT_FACING);
+    // Its doubt becomes part of the move, as under so steep a plane it would be a long depth bias.
+    let margin = UMBRAGE_LIFT_MARGIN_TEXELS * texel_size + surface.doubt;
+    let lift = min(curve.radius * lift_radii, UMBRAGE_MOST_LIFT_TEXELS * texel_size) * saturate(1.0 - facing / UMBRAGE_WELL_LIT_FACING) + margin;
     let outwards = normalize(surface.normal - facing * to_light);
     let normal = select(surface.normal, normalize(outwards + UMBRAGE_LIFTED_FACING * to_light), facing < UMBRAGE_LIFTED_FACING);
-    return UmbrageSurface(surface.from_eye + lift * outwards, normal, surface.doubt);
+    return UmbrageSurface(surface.from_eye + lift * outwards, normal, 0.0);
 }
 
 // `umbrage_visibility` for a smooth-shaded mesh. `curve` comes from `umbrage_curve`.

@@ -4,7 +4,7 @@ use glam::dcamera::rh::proj::directx;
 use glam::{DMat4, DVec3, dvec3};
 use umbrage::{Config, ContactShadows, Error, Filter, Light, LightId, Quality, Technique};
 
-use crate::host::{Camera, Picture, Shape, Stage, config, gpu, ground};
+use crate::host::{Camera, Picture, Shape, Stage, config, filtered, gpu, ground};
 
 const TO_LIGHT: DVec3 = dvec3(1.0, 0.9, -0.3);
 
@@ -58,7 +58,13 @@ fn assert_pebbles_get_shadows(stage: &mut Stage, lights: [LightId; 2], case: &st
                 |pixel: &usize| truth.is_lit[*pixel] == Some(is_lit) && without.0[*pixel] >= 0.5;
             (0..with.0.len()).filter(is_missing).collect::<Vec<_>>()
         };
-        let (missing, lit) = (pixels(false), pixels(true));
+        let (mut missing, lit) = (pixels(false), pixels(true));
+        // Steps are more than a pixel apart, so the rim of a shadow may be missed.
+        missing.retain(|pixel| {
+            let width = stage.camera.size[0] as usize;
+            let around = [pixel - width, pixel - 1, pixel + 1, pixel + width];
+            around.iter().all(|other| truth.is_lit[*other] == Some(false))
+        });
         let found = missing.iter().filter(|pixel| with.0[**pixel] < 0.5).count();
         let stray = lit
             .iter()
@@ -70,8 +76,8 @@ fn assert_pebbles_get_shadows(stage: &mut Stage, lights: [LightId; 2], case: &st
             missing.len()
         );
         println!("{case}");
-        assert!(missing.len() > 150, "the control passed: {case}");
-        assert!(found as f64 >= 0.8 * missing.len() as f64, "{case}");
+        assert!(missing.len() > 80, "the control passed: {case}");
+        assert!(found as f64 >= 0.9 * missing.len() as f64, "{case}");
         // What lies behind a pebble is a guess.
         assert!(stray as f64 <= 0.05 * missing.len() as f64, "{case}");
     }
@@ -85,7 +91,8 @@ fn pebbles_get_shadows_under_every_technique_and_at_any_scale() {
         (Technique::Virtual, 1e-3),
         (Technique::Virtual, 1e3),
     ] {
-        let (mut stage, lights) = beach(Config { technique, ..config() }, scale);
+        let (mut stage, lights) =
+            beach(Config { filter: Some(Filter::Hard), ..filtered(technique) }, scale);
         assert_pebbles_get_shadows(&mut stage, lights, &format!("{technique:?}, scale {scale}"));
     }
 }
@@ -130,7 +137,9 @@ fn flat_convex_and_hollow_surfaces_get_no_acne() {
                 sun.kind = Light::directional([-x * level, -y, -z * level]).kind
             });
             let [without, with] = [None, Some(contact())].map(|it| render(&mut stage, sun, it));
-            let truth = (case == "dish").then(|| stage.truth(sun, &Shape::default()));
+            // Where these two shadow themselves, they are right to.
+            let truth =
+                ["sphere", "dish"].contains(&case).then(|| stage.truth(sun, &Shape::default()));
             let is_lit = |pixel| {
                 truth.as_ref().is_none_or(|it| it.is_lit[pixel] == Some(true) && it.is_clear(pixel))
             };
@@ -183,6 +192,8 @@ fn only_lights_that_ask_get_them_among_many() {
         stage.edit_light(copy, |light| light.contact = asks.then(contact));
         (copy, &alone[original.index() as usize], asks)
     });
+    // The mask grows to the lamps that the first frame found.
+    stage.frame();
     stage.frame();
     for (copy, alone, asks) in copies {
         let mask = stage.mask(0, copy);

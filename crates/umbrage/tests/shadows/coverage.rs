@@ -1,10 +1,10 @@
 //! A grille keeps its coverage however coarse the texels under it are.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{CasterId, Config, Cutout, CutoutId, Filter, Light, LightId, Mesh, Technique};
+use umbrage::{CasterId, Config, Cutout, CutoutId, Light, LightId, Mesh, Quality, Technique};
 use wgpu::FilterMode;
 
-use crate::host::{Camera, Shape, Stage, config, gpu, ground};
+use crate::host::{Camera, MAP_TECHNIQUES, Shape, Stage, filtered, gpu, ground};
 
 /// Bars along both axes, each an eighth of a period wide, leave 49/64 open.
 const OPEN: f32 = 0.77;
@@ -31,8 +31,11 @@ struct Yard {
 
 impl Yard {
     fn new(technique: Technique) -> Self {
-        let filter = Some(Filter::Poisson);
-        let mut stage = Stage::empty(Config { technique, filter, ..config() });
+        let mut stage = Stage::empty(Config {
+            quality: Quality::Low,
+            detail_bias: (technique == Technique::Virtual).then_some(0.0),
+            ..filtered(technique)
+        });
         stage.show(&ground().mapped(|point| 8.0 * point));
         let sun = stage.shadows.add_light(Light::directional(-DVec3::Y)).unwrap();
         let card = Shape::card(DVec3::Y, SIDE);
@@ -82,7 +85,7 @@ impl Yard {
 fn a_grille_keeps_its_coverage_from_2_20_and_100_away() {
     let alpha = bars(1);
     let tile = Cutout::from_bytes([PERIOD_TEXELS; 2], &alpha);
-    for technique in [Technique::Virtual, Technique::Classic] {
+    for technique in MAP_TECHNIQUES {
         let mut yard = Yard::new(technique);
         for (turn_rad, distance) in
             [0.0, 0.4].into_iter().flat_map(|turn| [2.0, 20.0, 100.0].map(|far| (turn, far)))

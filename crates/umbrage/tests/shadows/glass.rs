@@ -1,15 +1,12 @@
 //! Partial shadows from blended casters.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{CasterId, Config, Cutout, Filter, Light, LightId, Mesh, Technique};
+use umbrage::{CasterId, Cutout, Filter, Light, LightId, Mesh, Technique};
 
-use crate::host::{SUN, Shape, Stage, config, ground};
-
-const TECHNIQUES: [Technique; 2] = [Technique::Virtual, Technique::Classic];
+use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground};
 
 fn stage(technique: Technique) -> (Stage, [LightId; 2]) {
-    let config = Config { technique, filter: Some(Filter::Poisson), ..config() };
-    let (mut stage, sun) = Stage::sunlit(config);
+    let (mut stage, sun) = Stage::sunlit(filtered(technique));
     let lamp = stage.shadows.add_light(Light::point(-8.0 * SUN)).unwrap();
     (stage, [sun, lamp])
 }
@@ -39,7 +36,7 @@ fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
 
 #[test]
 fn a_pane_passes_one_minus_its_alpha_at_every_point() {
-    for technique in TECHNIQUES {
+    for technique in MAP_TECHNIQUES {
         let (mut stage, lights) = stage(technique);
         let caster = cast(&mut stage, &pane(1.0), Cutout::from_opacity(1.0));
         let id = stage.shadows.caster(caster).unwrap().cutout.unwrap();
@@ -91,7 +88,7 @@ fn overlapping_panes_multiply_as_casters_and_within_one_mesh() {
         ("two panes of one mesh", vec![low.with(&high)], 0.25),
         ("a closed slab", vec![slab], 0.25),
     ];
-    for technique in TECHNIQUES {
+    for technique in MAP_TECHNIQUES {
         let (mut stage, lights) = stage(technique);
         for (case, shapes, expected) in &cases {
             let glass = Cutout::from_opacity(0.5);
@@ -107,7 +104,7 @@ fn overlapping_panes_multiply_as_casters_and_within_one_mesh() {
 
 #[test]
 fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
-    for technique in TECHNIQUES {
+    for technique in MAP_TECHNIQUES {
         let [cached, uncached] = [true, false].map(|caching| {
             let (mut stage, lights) = stage(technique);
             stage.configure(|config| config.caching = caching);
@@ -127,7 +124,7 @@ fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
 
 #[test]
 fn the_dither_stays_on_the_ground_while_the_camera_slides() {
-    for technique in TECHNIQUES {
+    for technique in MAP_TECHNIQUES {
         let (mut stage, [sun, _]) = stage(technique);
         stage.configure(|config| config.filter = Some(Filter::Hard));
         stage.show(&ground().mapped(|point| 10.0 * point - DVec3::Y));

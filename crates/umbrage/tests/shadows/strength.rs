@@ -1,15 +1,14 @@
 //! A light's shadow strength.
 
 use glam::{DVec3, dvec3};
-use umbrage::{Config, Error, Filter, Light, Technique};
+use umbrage::{Error, Light};
 
-use crate::host::{SUN, Shape, Stage, config};
+use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, config, filtered};
 
 #[test]
 fn strength_scales_the_mask_and_both_lookups_and_redraws_nothing() {
-    for technique in [Technique::Virtual, Technique::Classic] {
-        let (mut stage, sun) =
-            Stage::sunlit(Config { technique, filter: Some(Filter::Poisson), ..config() });
+    for technique in MAP_TECHNIQUES {
+        let (mut stage, sun) = Stage::sunlit(filtered(technique));
         let lamp = stage.shadows.add_light(Light::point(-7.0 * SUN)).unwrap();
         stage.cast(&Shape::card(-2.0 * SUN, 3.0));
         let points: Vec<_> = (0..200).map(|i| dvec3(f64::from(i) / 50.0, 0.0, 0.0)).collect();

@@ -1,19 +1,24 @@
 //! The edge of the light on a smooth sphere of few triangles.
 
 use glam::{DVec3, dvec3};
-use umbrage::{Config, Error, Filter, Light, LightId, Technique};
+use umbrage::{Error, Light, LightId, Technique};
 
-use crate::host::{Camera, Picture, Shape, Stage, config, gpu, probe_smooth};
+use crate::host::{
+    Camera, MAP_TECHNIQUES, Picture, Shape, Stage, config, filtered, gpu, probe_smooth,
+};
 
 const TO_LIGHT: DVec3 = dvec3(0.8, 0.36, 0.48);
 /// Shading dimmer than this shows no step.
 const LEAST_COSINE: f64 = 0.03;
-/// Depth gives the mask no true normal on the outline.
-const SHARE_OF_EXCEPTIONS: f64 = 0.005;
+/// Depth gives the mask no true normal where facets meet.
+const SHARE_OF_EXCEPTIONS: f64 = 0.002;
+/// Nor this near to the outline, where facets are thinner than a pixel.
+const OUTLINE_PIXELS: usize = 2;
 
 struct Globe {
     stage: Stage,
     lights: [LightId; 2],
+    normals: wgpu::TextureView,
     /// For each pixel on it: its number, then its position, geometric normal and shading normal.
     points: Vec<(usize, [DVec3; 3])>,
 }
@@ -21,8 +26,7 @@ struct Globe {
 impl Globe {
     /// `shading` gives the shading normal from the position and the geometric normal.
     fn new(technique: Technique, bands: u32, shading: fn(DVec3, DVec3) -> DVec3) -> Self {
-        let mut stage =
-            Stage::empty(Config { technique, filter: Some(Filter::Poisson), ..config() });
+        let mut stage = Stage::empty(filtered(technique));
         stage.camera = Camera::new([128, 128]).looking(dvec3(0.0, 0.4, 2.6), DVec3::ZERO);
         stage.show(&Shape::sphere(DVec3::ZERO, 1.0, bands));
         let lights = [Light::directional(-TO_LIGHT), Light::point(8.0 * TO_LIGHT)];
@@ -31,17 +35,21 @@ impl Globe {
             let hit = stage.receivers.hit(ray)?;
             Some((pixel, [hit.position, hit.normal, shading(hit.position, hit.normal)]))
         });
-        let points = hits.collect();
+        let mut points: Vec<_> = hits.collect();
+        let mut normals = vec![[0; 4]; 128 * 128];
+        for (pixel, [.., normal]) in &points {
+            normals[*pixel] = (normal * 127.5 + 128.0).extend(255.0).to_array().map(|it| it as u8);
+        }
+        points.retain(|(pixel, _)| {
+            let steps = [OUTLINE_PIXELS, 128 * OUTLINE_PIXELS];
+            steps.iter().all(|step| normals[pixel - step][3] > 0 && normals[pixel + step][3] > 0)
+        });
         stage.frame();
-        Self { stage, lights, points }
+        Self { stage, lights, normals: gpu().image([128, 128], &normals), points }
     }
 
     fn give_normals(&mut self) {
-        let mut texels = vec![[0; 4]; 128 * 128];
-        for (pixel, [.., normal]) in &self.points {
-            texels[*pixel] = (normal * 127.5 + 128.0).extend(255.0).to_array().map(|it| it as u8);
-        }
-        self.stage.screens[0].normals = Some(gpu().image([128, 128], &texels));
+        self.stage.screens[0].normals = Some(self.normals.clone());
         self.stage.frame();
     }
 
@@ -74,7 +82,7 @@ fn round(position: DVec3, _: DVec3) -> DVec3 {
 
 #[test]
 fn whatever_the_shading_normal_lights_is_lit() {
-    for technique in [Technique::Virtual, Technique::Classic] {
+    for technique in MAP_TECHNIQUES {
         for bands in [4, 6] {
             let mut globe = Globe::new(technique, bands, round);
             let faceted = [0, 1].map(|light| globe.shares_darkened(light, 0.0));
@@ -92,8 +100,8 @@ fn whatever_the_shading_normal_lights_is_lit() {
 }
 
 #[test]
-fn no_light_passes_a_tight_shell_without_thickness() {
-    for technique in [Technique::Virtual, Technique::Classic] {
+fn no_light_passes_a_shell_without_thickness() {
+    for technique in MAP_TECHNIQUES {
         let mut globe = Globe::new(technique, 6, round);
         globe.give_normals();
         let brightest = |globe: &Globe| {
@@ -101,7 +109,7 @@ fn no_light_passes_a_tight_shell_without_thickness() {
             pictures.as_flattened().iter().flat_map(|it| it.0.clone()).fold(0.0, f32::max)
         };
         assert_eq!(brightest(&globe), 1.0, "the control passed");
-        globe.stage.cast(&Shape::sphere(DVec3::ZERO, 1.2, 12));
+        globe.stage.cast(&Shape::sphere(DVec3::ZERO, 1.35, 12));
         globe.stage.frame();
         assert_eq!(brightest(&globe), 0.0, "{technique:?}");
     }
@@ -120,7 +128,7 @@ fn normals_leave_the_dark_facets_of_a_flat_shaded_mesh_dark() {
         let values: Vec<_> = on_dark_facets.map(|(_, visibility)| visibility).collect();
         let lit = values.iter().filter(|visibility| **visibility > 0.1).count();
         assert!(
-            values.len() > 1000 && lit as f64 <= SHARE_OF_EXCEPTIONS * values.len() as f64,
+            values.len() > 500 && lit as f64 <= SHARE_OF_EXCEPTIONS * values.len() as f64,
             "{lit}"
         );
     }

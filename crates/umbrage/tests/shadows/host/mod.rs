@@ -6,6 +6,7 @@ mod read;
 mod screen;
 mod shape;
 mod stage;
+mod techniques;
 mod truth;
 
 pub use camera::Camera;
@@ -14,4 +15,5 @@ pub use read::{Picture, Probe, listed_lamps, probe_smooth};
 pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
 pub use stage::{SUN, Stage, config, ground};
+pub use techniques::{MAP_TECHNIQUES, filtered};
 pub use truth::Truth;
