@@ -30,7 +30,7 @@ impl Technique {
         let technique = match self {
             Self::Virtual => "virtual",
             Self::Classic => "classic",
- Self::Traced => "traced",
+            Self::Traced => "traced",
         };
         if is_asked && self != owner {
             Err(Error::NotInTechnique { what, technique })

@@ -9,10 +9,10 @@ use umbrage_scene::Motion;
 use super::playback::play;
 use crate::{
     gpu::Gpu,
-    options::{Options, check_light,  scene_help},
+    options::{Options, check_light, scene_help},
     output::Output,
     progress::Progress,
-    renderer::{Renderer, Show},
+    renderer::{Renderer, Show, Terminator},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -71,6 +71,9 @@ impl Render {
         };
         let samples = if show == Show::Lit { self.samples } else { 1 };
         let mut settings = options.settings(DEFAULT_SIZE)?;
+        if show == Show::Lit {
+            settings.terminator = options.terminator.unwrap_or(Terminator::Smooth);
+        }
         share_rays(&mut settings.config, samples);
         let output = Output::check(&self.output)?;
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
@@ -81,7 +84,9 @@ impl Render {
         let progress = Progress::new(samples);
         let (last, stats) = play(&mut renderer, &options.scene, show, &progress)?;
         match show {
-Show::Lit | Show::Levels { .. } | Show::Maps => {output.write_picture(renderer.read_averaged(last, samples, &progress)?)?}
+            Show::Lit | Show::Levels { .. } | Show::Maps => {
+                output.write_picture(renderer.read_averaged(last, samples, &progress)?)?
+            }
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }
         stats_output.map_or(Ok(()), |output| output.write_json(&stats))

@@ -89,6 +89,13 @@ fn draw_of(map: &Map) -> Draw {
     Draw { page, kinds: STILL | MOVING | coarse | uncut, is_floor: 1, ..Default::default() }
 }
 
+/// Keeps a dither still while a cascade scrolls, or a tile moves in the atlas.
+fn grid_shift(map: &Map, texel_size: f64) -> glam::UVec2 {
+    let middle = map.volume.local_from_world * map.volume.origin / texel_size;
+    let middle = if map.volume.is_lamp() { DVec3::ZERO } else { middle.round() };
+    middle.truncate().as_i64vec2().as_uvec2().wrapping_sub(map.place.corner.into())
+}
+
 /// Enough for every caster that the surveys found.
 fn needs_of(passes: &[Pass], scene: &Scene) -> Needs {
     let mut needs = Needs::default();
@@ -205,7 +212,7 @@ impl Maps {
                     .as_mat4(),
                 draw,
                 depth_scale: if map.volume.is_lamp() { *depth } else { texel_size / depth } as f32,
-                ..Default::default()
+                grid_shift: grid_shift(map, texel_size),
             };
             uploads.write(
                 &self.pass_uniforms.buffer,

@@ -19,7 +19,9 @@ impl<'a> Feedback<'a> {
 
     /// Whether the same frame again would do nothing.
     pub fn is_settled(&self) -> bool {
-        !self.is_unfinished() && self.totals.rays_to_come.0 == 0 && self.totals.step.0 == self.totals.previous_step.0
+        !self.is_unfinished()
+            && self.totals.rays_to_come.0 == 0
+            && self.totals.step.0 == self.totals.previous_step.0
     }
 
     /// Whether anything was left undrawn.

@@ -1,5 +1,6 @@
 //! What every technique works with: the lookup's bindings, the lights' records, culling and screen masks.
 
+pub mod contact;
 pub mod cull;
 pub mod feedback;
 pub mod layout;
@@ -128,7 +129,8 @@ impl Common {
             sway_parameters: scene.sway.parameters,
             suns: UVec4::from(std::array::from_fn(|sun| suns.get(sun).copied().unwrap_or(0))),
             list_starts: self.lists.starts(),
-            list_sizes: self.lists.sizes,quotas: self.lists.quotas(),
+            list_sizes: self.lists.sizes,
+            quotas: self.lists.quotas(),
             sun_count: suns.len() as u32,
             lamp_words: scene.lights.lamp_words(),
             sway_version: scene.sway.version,

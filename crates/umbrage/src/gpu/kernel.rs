@@ -32,6 +32,15 @@ impl<'a> Kernel<'a> {
     pub fn variant(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
+
+    /// Appends the first or the second source, and makes that part of its variant.
+    pub fn and_either(self, sources: [&'a str; 2], is_second: bool) -> Self {
+        self.and([sources[usize::from(is_second)]]).told_apart_by(is_second)
+    }
+
+    pub fn told_apart_by(self, choice: bool) -> Self {
+        self.variant(2 * self.variant + u32::from(choice))
+    }
 }
 
 #[derive(Clone, Copy)]

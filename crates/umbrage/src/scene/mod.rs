@@ -5,6 +5,7 @@ pub mod caster;
 mod casters;
 pub mod census;
 pub mod changes;
+pub mod contact;
 pub mod cutout;
 pub mod deform;
 mod extent;

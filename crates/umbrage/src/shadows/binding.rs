@@ -10,6 +10,8 @@ impl Shadows {
     ///
     /// ```wgsl
     /// fn umbrage_visibility(light: u32, position: vec3f, normal: vec3f, view: u32) -> f32
+    /// fn umbrage_visibility_smooth(light: u32, position: vec3f, normal: vec3f, curve: UmbrageCurve, view: u32) -> f32
+    /// fn umbrage_curve(shading_normal: vec3f, position_steps: mat2x3f, normal_steps: mat2x3f) -> UmbrageCurve
     /// fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32
     /// fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32
     /// ```
@@ -24,15 +26,15 @@ impl Shadows {
     }
 
     /// To go beside [`wgsl`](Self::wgsl) in a debug view of the page pool, or of the cascades and the atlas:
-///
-/// ```wgsl
-/// fn umbrage_maps_picture(pixel: vec2f, size: vec2f) -> f32
-/// ```
-pub fn picture_wgsl(&self) -> &'static str {
- PICTURE_WGSL
-}
+    ///
+    /// ```wgsl
+    /// fn umbrage_maps_picture(pixel: vec2f, size: vec2f) -> f32
+    /// ```
+    pub fn picture_wgsl(&self) -> &'static str {
+        PICTURE_WGSL
+    }
 
-/// The lookup's entries for the host's bind group layout. They never change.
+    /// The lookup's entries for the host's bind group layout. They never change.
     pub fn layout_entries(
         &self,
         slots: Slots,

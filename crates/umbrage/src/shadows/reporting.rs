@@ -54,8 +54,8 @@ impl Shadows {
             depth_bytes: self.pages.budget.pool_bytes + self.maps.depth_bytes(),
             table_bytes: self.common.table_bytes() + self.pages.table_bytes()
                 - self.pages.budget.pool_bytes,
-scene_bytes: self.scene.bytes() + self.traced.as_ref().map_or(0, Traced::bytes),
-list_bytes: self.common.list_bytes() + self.maps.list_bytes(),
+            scene_bytes: self.scene.bytes() + self.traced.as_ref().map_or(0, Traced::bytes),
+            list_bytes: self.common.list_bytes() + self.maps.list_bytes(),
             transfer_bytes: self.uploads.bytes() + self.jobs.bytes() + self.readback.bytes(),
         }
     }

@@ -6,8 +6,8 @@ const SNAPPING_PIXELS = 1.0 / 128.0;
 const HOST_ERROR_PIXELS = 1.0 / 16.0;
 // How far a start backs off from a surface whose slope the depth buffer does not tell.
 const ROUGH_PIXELS = 1.0 / 8.0;
-// The second component of a rank-1 lattice that is even at every power of two up to 256 points.
-const LATTICE_STEP = 155u;
+// Of a rank-1 lattice that is even at every power of two up to 256 points.
+const LATTICE_STEP = vec3u(1u, 155u, 39u);
 
 // A surface in the depth buffer, and all of its rays that does not depend on the light.
 struct RaySource {
@@ -22,7 +22,7 @@ fn ray_source_at(pixel: vec2i, nearness: f32) -> RaySource {
     let surface = surface_at(pixel, nearness);
     let by_nearness = camera.from_eye_from_pixel[2];
     let per_nearness = (by_nearness.xyz - surface.from_eye * by_nearness.w) / homogeneous_at(pixel, nearness).w;
-    let nearness_error = 0x1p-22f * max(nearness, camera.nearness_at_zero) + rays.depth_steps[job.view / 4u][job.view % 4u];
+    let nearness_error = nearness_rounding(nearness) + rays.depth_steps[job.view / 4u][job.view % 4u];
 
     var ray = ShadowRay();
     ray.to_eye = normalize(per_nearness);
@@ -36,10 +36,18 @@ fn ray_source_at(pixel: vec2i, nearness: f32) -> RaySource {
     return RaySource(surface, ray);
 }
 
+// Next to the terminator of a smooth mesh, rays leave the curve that its normals describe.
+fn smoothed_for(source: RaySource, pixel: vec2i, light: u32) -> RaySource {
+    var smoothed = RaySource(smoothed_at(pixel, light, source.surface, source.ray.pixel_size), source.ray);
+    smoothed.ray.start += smoothed.surface.from_eye - source.surface.from_eye;
+    return smoothed;
+}
+
 // Each pixel shifts the same lattice by its own noise.
-fn point_on_square(pixel: vec2i, ray_number: u32) -> vec2f {
-    let lattice = vec2f((reverseBits(ray_number) * vec2u(1u, LATTICE_STEP)) >> vec2u(8u)) * 0x1p-24f;
-    return fract(lattice + umbrage_noise(vec2f(pixel)));
+fn point_in_cube(pixel: vec2i, ray_number: u32) -> vec3f {
+    let lattice = vec3f((reverseBits(ray_number) * LATTICE_STEP) >> vec3u(8u)) * 0x1p-24f;
+    let noise = umbrage_noise(vec2f(pixel));
+    return fract(lattice + vec3f(noise, noise.x + noise.y));
 }
 
 // The way to a point of a ball, whose radius is `sine` times its distance. Equal areas of the square give

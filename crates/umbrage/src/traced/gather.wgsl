@@ -5,14 +5,19 @@
 
 fn gathered(source: RaySource, pixel: vec2i, light: u32, held: u32) -> u32 {
     let receiver = umbrage_receiver(light, source.surface.from_eye, job.view, 1.0);
-    let full = 255.0 * (1.0 - umbrage_sun_fade(receiver, source.surface.from_eye));
+    let full = 255.0 * (1.0 - umbrage_at_strength(light, umbrage_sun_fade(receiver, source.surface.from_eye)));
     if !receiver.is_reached || full <= 0.0 {
         return 0u;
     }
     let before = umbrage_screen_mask.header.rays;
-    let ray = aimed(source, light, point_on_square(pixel, before));
-    let is_blocked = faces_away(source, ray) || hardware_blocks(ray) || trees_block(ray);
-    let blocked = min(round(f32(held * before) / full), f32(before)) + f32(is_blocked);
+    let smoothed = smoothed_for(source, pixel, light);
+    let chance = point_in_cube(pixel, before);
+    let ray = aimed(smoothed, light, chance.xy);
+    // A lone ray is dimmed by glass. One of many is blocked by chance, which keeps the count whole.
+    beam = Beam(1.0, chance.z * rays.spread, -1e30);
+    let is_blocked = faces_away(smoothed, ray) || hardware_blocks(ray) || trees_block(ray);
+    let shadow = select((1.0 - beam.share) * (1.0 - rays.spread), 1.0, is_blocked);
+    let blocked = min(round(f32(held * before) / full), f32(before)) + shadow;
     return u32(full * blocked / f32(before + 1u) + 0.5);
 }
 
@@ -70,7 +75,7 @@ fn trace_lamps(@builtin(global_invocation_id) id: vec3u) {
     let source = ray_source_at(pixel, nearness);
     var word = 0u;
     for (var group = id.z; 4u * group < lamps; group += LAMP_SLICES) {
-        let address = header.values + ((umbrage_screen_mask.words[entry] + group) * side + cell.y) * side + cell.x;
+        let address = umbrage_mask_lamp_word(vec2u(pixel), entry, 4u * group);
         let held = umbrage_screen_mask.words[address];
         var shadows = 0u;
         for (var byte = 0u; byte < min(4u, lamps - 4u * group) && nearness > 0.0; byte++) {

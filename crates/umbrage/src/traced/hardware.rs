@@ -29,7 +29,7 @@ fn size_of_geometry(triangles: Triangles) -> wgpu::BlasTriangleGeometrySizeDescr
         vertex_count: triangles.vertices,
         index_format: Some(wgpu::IndexFormat::Uint32),
         index_count: Some(3 * triangles.count),
-        flags: AccelerationStructureGeometryFlags::empty(),
+        flags: AccelerationStructureGeometryFlags::NO_DUPLICATE_ANY_HIT_INVOCATION,
     }
 }
 

@@ -21,6 +21,17 @@ struct ShadowRay {
     bias_texels: f32,
 }
 
+// What blended casters have left of the light along the present ray.
+struct Beam {
+    share: f32,
+    // With no more than this, it counts as blocked.
+    least_share: f32,
+    // The distance of the last triangle that dimmed it.
+    dimmed_at: f32,
+}
+
+var<private> beam: Beam;
+
 // A ray and a caster. The pair's page has the ray's start as its origin and the ray as its z axis.
 struct Encounter {
     pair: Pair,
@@ -117,5 +128,15 @@ fn stops(ray: ShadowRay, encounter: Encounter, crossing: Crossing) -> bool {
         return false;
     }
     let test = alpha_test_of(pair.caster, crossing.corners);
-    return !HAS_CUTOUTS || test.address == NONE || passes(test, crossing.weights);
+    if !HAS_CUTOUTS || test.address == NONE {
+        return true;
+    }
+    let opacity = opacity_at(test.address, alpha_point(test, crossing.weights));
+    // On the edge that two triangles share, a pane is met twice.
+    let is_met_again = abs(crossing.distance - beam.dimmed_at) <= 2.0 * encounter.rounding * slant;
+    if opacity == 1.0 || (opacity > 0.0 && !is_met_again) {
+        beam.share *= 1.0 - opacity;
+        beam.dimmed_at = crossing.distance;
+    }
+    return beam.share <= beam.least_share;
 }

@@ -1,10 +1,12 @@
 //! Records a frame's builds and rays.
 
+use glam::DMat4;
+
 use super::Traced;
 use super::hardware::Hardware;
 use super::layout::LAMP_SLICES;
 use super::trees::TREE_WGSL;
-use crate::common::screen::{depth_binding, mask_kernel};
+use crate::common::screen::mask_kernel;
 use crate::common::{Common, FrameInput, raster};
 use crate::config::Config;
 use crate::gpu::jobs::{Jobs, QueuedJob};
@@ -13,6 +15,7 @@ use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::ScreenMask;
 use crate::sample::mask::{MASK_WGSL, tiles_of};
 use crate::scene::{EXTENT_WGSL, Scene};
+use crate::view::{Depth, View};
 
 /// The kernels that call the host's sway shader.
 pub const TRACE_KERNELS: [&str; 2] = ["trace_suns", "trace_lamps"];
@@ -29,17 +32,22 @@ const HARDWARE_WGSL: [&str; 2] = [
     include_str!("hardware.wgsl"),
 ];
 
-fn ray_kernel<'a>(name: &'static str, sway: [&'a str; 2], has: [bool; 3]) -> Kernel<'a> {
-    let [has_sway, has_cutouts, has_hardware] = has;
+fn ray_kernel<'a>(
+    name: &'static str,
+    view: &View,
+    sway: [&'a str; 2],
+    [has_sway, has_cutouts, has_hardware]: [bool; 3],
+) -> Kernel<'a> {
     // Rays read no page, so one filter's code serves for all.
-    mask_kernel(name, &Config::default())
+    mask_kernel(name, &Config::default(), view)
         .and(raster::sources(sway, has_sway, has_cutouts))
         .and([MASK_WGSL, EXTENT_WGSL, TREE_WGSL, RAYS_WGSL])
-        .and([HARDWARE_WGSL[usize::from(has_hardware)]])
-        .variant(has.into_iter().fold(0, |bits, bit| 2 * bits + u32::from(bit)))
+        .and_either(HARDWARE_WGSL, has_hardware)
+        .told_apart_by(has_sway)
+        .told_apart_by(has_cutouts)
 }
 
-/// A whole kernel but for the sway shader that it calls.
+/// A whole kernel but for the sway shader that it calls. Only the names of its bindings matter.
 pub fn around_sway_shader(
     kernels: &Kernels,
     common: &Common,
@@ -48,11 +56,12 @@ pub fn around_sway_shader(
 ) -> String {
     let config = Config { hardware_rays: false, ..Config::default() };
     let traced = Traced::create(&common.device, &config, scene.serial);
-    let mask = ScreenMask::new(&common.device);
-    let depth = Binding::texture("depth_texture", &common.cascades.targets[0]);
-    let of_mask = common.mask_bindings(jobs.job(QueuedJob::default()), depth, &mask);
+    let (mask, texture) = (ScreenMask::new(&common.device), &common.cascades.targets[0]);
+    let mut view = View::new(DMat4::IDENTITY, DMat4::IDENTITY, Depth::Reversed(texture));
+    view.normals = Some(texture);
+    let of_mask = common.mask_bindings(jobs.job(QueuedJob::default()), &view, &mask);
     let bindings: Vec<_> = traced.bindings(&of_mask, scene).collect();
-    kernels.source(&ray_kernel(TRACE_KERNELS[0], ["", ""], [true, true, false]), &bindings)
+    kernels.source(&ray_kernel(TRACE_KERNELS[0], &view, ["", ""], [true, true, false]), &bindings)
 }
 
 impl Traced {
@@ -91,16 +100,17 @@ impl Traced {
 
         recorder.stage("rays");
         let has = [scene.sway.is_on(), scene.has_cutouts(), self.hardware.is_some()];
-        let [suns, lamps] = TRACE_KERNELS.map(|name| ray_kernel(name, scene.sway.sources(), has));
         let count = Kernel::new("count_ray", [include_str!("count.wgsl")]);
         let has_suns = !scene.lights.suns.is_empty();
         let slices = scene.lights.demand.lamps.div_ceil(4).min(LAMP_SLICES);
         for (view, &job) in input.views.iter().zip(&common.view_jobs) {
             let Some(mask) = view.mask else { continue };
-            let of_mask = common.mask_bindings(jobs.job(job), depth_binding(view), mask);
+            let of_mask = common.mask_bindings(jobs.job(job), view, mask);
+            let [suns, lamps] =
+                TRACE_KERNELS.map(|name| ray_kernel(name, view, scene.sway.sources(), has));
             if !goes_on {
                 let grid = Grid::Threads(if slices > 0 { job.count } else { 1 });
-                recorder.dispatch(mask_kernel("describe_mask", config), &of_mask, grid);
+                recorder.dispatch(mask_kernel("describe_mask", config, view), &of_mask, grid);
             }
             let bindings: Vec<_> = self.bindings(&of_mask, scene).collect();
             let counting = [self.uniform_binding(), common.tally.write(), mask.storage.write()];

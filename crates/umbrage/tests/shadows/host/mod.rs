@@ -6,12 +6,14 @@ mod read;
 mod screen;
 mod shape;
 mod stage;
+mod techniques;
 mod truth;
 
 pub use camera::Camera;
 pub use gpu::gpu;
-pub use read::{Picture, Probe, listed_lamps};
+pub use read::{Picture, Probe, listed_lamps, probe_smooth};
 pub use screen::{DEPTH_FORMAT, Screen, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
 pub use stage::{SUN, Stage, config, ground};
+pub use techniques::{MAP_TECHNIQUES, filtered};
 pub use truth::Truth;
