@@ -8,3 +8,4 @@ mod mistakes;
 mod render;
 mod sandbox;
 mod stage;
+mod traced;

@@ -5,6 +5,7 @@ mod deformation;
 mod gathering;
 mod hierarchy;
 mod settings;
+mod shading;
 mod surfaces;
 
 use umbrage::{Config, Filter, LightId, Report, Technique};
@@ -24,11 +25,10 @@ pub fn soft(rays: u32) -> Config {
     Config { filter: None, rays_per_frame, rays_per_still, ..hard() }
 }
 
-/// All but those of settings that rays do not have.
+/// All but that of the filter, which rays refuse.
 pub fn edits() -> Vec<Edit> {
-    let of_maps = ["change_hero", "change_detail_bias", "change_filter", "change_budget"];
     let all = VISIBLE_EDITS.iter().chain(QUIET_EDITS).copied();
-    all.filter(|edit| !of_maps.contains(&edit.name)).collect()
+    all.filter(|edit| edit.name != "change_filter").collect()
 }
 
 /// Far stricter than any map can be: edges have to be in the right pixel.
