@@ -11,8 +11,8 @@ mod commands;
 mod gpu;
 mod options;
 mod output;
+mod progress;
 mod renderer;
-mod sampling;
 mod shadows;
 mod statistics;
 

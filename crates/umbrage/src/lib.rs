@@ -37,6 +37,7 @@ mod sample;
 mod scene;
 mod shaders;
 mod shadows;
+mod traced;
 mod view;
 
 pub use classic::pass::BatchPass;
@@ -47,11 +48,12 @@ pub use plan::maps::cache::MapPart;
 pub use plan::maps::options::{FarShadow, MAX_CASCADES, MapOptions, Splits, Stagger};
 pub use plan::position::MAX_WORLD_DISTANCE;
 pub use report::{
-    LightReport, MapCounts, Memory, PageCounts, Report, Reporting, Sizing, StageTime, Work,
+    LightReport, MapCounts, Memory, PageCounts, Rays, Report, Reporting, Sizing, StageTime, Work,
 };
 pub use sample::{ScreenMask, Slots};
 pub use scene::batch::Batch;
 pub use scene::caster::{Caster, Detail};
+pub use scene::contact::ContactShadows;
 pub use scene::cutout::Cutout;
 pub use scene::deform::Pose;
 pub use scene::handle::{BatchId, CasterId, CutoutId, LightId, MeshId};

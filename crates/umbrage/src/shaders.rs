@@ -1,7 +1,7 @@
 //! The declarations that go in front of shaders.
 
 use crate::sample::layout::TablesHeader;
-use crate::{common, gpu, sample, scene};
+use crate::{common, gpu, sample, scene, traced};
 
 /// What the lookup needs. Every name is prefixed.
 pub fn lookup_declarations() -> String {
@@ -23,6 +23,7 @@ pub fn declarations() -> String {
         &crate::classic::layout::declarations(),
         &common::layout::declarations(),
         common::layout::COMPOSITES_WGSL,
+        &traced::layout::declarations(),
     ]
     .concat()
 }

@@ -2,7 +2,10 @@
 
 mod bench;
 mod compare;
+mod light_style;
+mod materials;
 mod mistakes;
 mod render;
 mod sandbox;
 mod stage;
+mod traced;

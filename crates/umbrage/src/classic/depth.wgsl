@@ -5,13 +5,15 @@ struct Corner {
     // As `alpha_corner` gives it.
     @location(0) in_cutout: vec3f,
     @location(1) @interpolate(flat, either) cutout: u32,
+    @location(2) @interpolate(flat, either) pattern: u32,
+    @location(3) @interpolate(flat, either) grid_shift: vec2u,
 }
 
 fn corner_of(vertex: u32, instance: u32) -> Corner {
     let bucket = (2u * map_pass.draw + u32(HAS_CUTOUTS)) * UMBRAGE_BUCKET_WORDS;
     let item = lists[plan.list_starts[BANDS] + buckets[bucket + UMBRAGE_BUCKET_START] + instance];
     let pair = pairs[item.x];
-    var corner = Corner(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(), NONE);
+    var corner = Corner(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(), NONE, 0u, map_pass.grid_shift);
     let triangle = item.y * RUN + vertex / 3u;
     if triangle >= pair.triangles {
         return corner;
@@ -36,7 +38,9 @@ fn corner_of(vertex: u32, instance: u32) -> Corner {
     corner.clip = vec4f(across.x, -across.y, (select(place.z, push.x, is_lamp) - push.y * w) * map_pass.depth_scale, w);
     if HAS_CUTOUTS {
         corner.cutout = casters[pair.caster].cutout;
-        corner.in_cutout = alpha_corner(pair.caster, load_cutout(corner.cutout), index);
+        let cutout = load_cutout(corner.cutout);
+        corner.in_cutout = alpha_corner(pair.caster, cutout, index);
+        corner.pattern = dither_pattern(pair.caster, cutout, load_corners(pair.indices + 3u * triangle));
     }
     return corner;
 }
@@ -53,7 +57,8 @@ fn place_cutout(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ins
 
 @fragment
 fn cut_out(corner: Corner) {
-    if !passes(AlphaTest(corner.cutout, mat3x3f(corner.in_cutout, vec3f(), vec3f())), vec3f(1.0, 0.0, 0.0)) {
+    let moves = mat2x2f(dpdx(corner.in_cutout.xy), dpdy(corner.in_cutout.xy));
+    if !passes_at(corner.cutout, corner.pattern, corner.in_cutout, moves, vec2u(corner.clip.xy) + corner.grid_shift) {
         discard;
     }
 }

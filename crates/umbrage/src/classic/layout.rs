@@ -1,6 +1,6 @@
 //! What the passes that draw maps read.
 
-use glam::Mat4;
+use glam::{Mat4, UVec2};
 
 use crate::gpu::layout::shared_with_wgsl;
 
@@ -23,7 +23,7 @@ shared_with_wgsl! {
         draw: u32,
         /// Turns a page's depth into the map's.
         depth_scale: f32,
-        _pad_0: u32,
-        _pad_1: u32,
+        /// From the layer's texels to the light's own grid, modulo 2³².
+        grid_shift: UVec2,
     }
 }

@@ -12,7 +12,7 @@ pub const JOB_BYTES: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct Kernel<'a> {
     name: &'static str,
-    sources: [&'a str; 16],
+    sources: [&'a str; 24],
     source_count: usize,
     /// Tells apart kernels of one name whose sources differ.
     variant: u32,
@@ -32,6 +32,15 @@ impl<'a> Kernel<'a> {
     pub fn variant(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
+
+    /// Appends the first or the second source, and makes that part of its variant.
+    pub fn and_either(self, sources: [&'a str; 2], is_second: bool) -> Self {
+        self.and([sources[usize::from(is_second)]]).told_apart_by(is_second)
+    }
+
+    pub fn told_apart_by(self, choice: bool) -> Self {
+        self.variant(2 * self.variant + u32::from(choice))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +54,8 @@ pub enum Resource<'a> {
     Write(&'a wgpu::Buffer),
     Texture(&'a wgpu::TextureView),
     Layers(&'a wgpu::TextureView),
+    /// With the frame that created it, which tells it apart: a clone would copy every instance.
+    Structure(&'a wgpu::Tlas, super::Serial),
 }
 
 /// A resource, and how the shader names it.
@@ -60,6 +71,7 @@ pub struct Binding<'a> {
 enum Held {
     Buffer(wgpu::Buffer, u64, Option<NonZero<u64>>),
     Texture(wgpu::TextureView),
+    Structure(super::Serial),
 }
 
 impl<'a> Binding<'a> {
@@ -84,7 +96,7 @@ impl<'a> Binding<'a> {
             Resource::Uniform(_) | Resource::Job(..) => "<uniform>",
             Resource::Read(_) | Resource::ReadPart(..) => "<storage, read>",
             Resource::Write(_) => "<storage, read_write>",
-            Resource::Texture(_) | Resource::Layers(_) => "",
+            Resource::Texture(_) | Resource::Layers(_) | Resource::Structure(..) => "",
         };
         format!(
             "@group({group}) @binding({binding}) var{space} {}: {};\n",
@@ -116,6 +128,7 @@ impl<'a> Binding<'a> {
             Resource::Write(_) => buffer(BufferBindingType::Storage { read_only: false }, false),
             Resource::Texture(_) => texture(wgpu::TextureViewDimension::D2),
             Resource::Layers(_) => texture(wgpu::TextureViewDimension::D2Array),
+            Resource::Structure(..) => BindingType::AccelerationStructure { vertex_return: false },
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     }
@@ -135,11 +148,15 @@ impl<'a> Binding<'a> {
             Resource::Job(buffer, _) => part(buffer, 0, JOB_BYTES),
             Resource::ReadPart(buffer, offset, bytes) => part(buffer, offset, bytes),
             Resource::Texture(view) | Resource::Layers(view) => BindingResource::TextureView(view),
+            Resource::Structure(structure, _) => structure.as_binding(),
         };
         wgpu::BindGroupEntry { binding, resource }
     }
 
     fn held(&self) -> Held {
+        if let Resource::Structure(_, created_in) = self.resource {
+            return Held::Structure(created_in);
+        }
         match self.entry(0).resource {
             BindingResource::Buffer(part) => {
                 Held::Buffer(part.buffer.clone(), part.offset, part.size)
@@ -231,7 +248,8 @@ impl Kernels {
 }
 
 fn assemble(prelude: &str, kernel: &Kernel, bindings: &[Binding]) -> String {
-    let mut source = prelude.to_owned();
+    let has_queries = bindings.iter().any(|it| matches!(it.resource, Resource::Structure(..)));
+    let mut source = [if has_queries { "enable wgpu_ray_query;\n" } else { "" }, prelude].concat();
     source.extend(bindings.iter().zip(0..).map(|(binding, index)| binding.declaration(0, index)));
     source.extend(kernel.sources);
     source

@@ -59,6 +59,11 @@ fn umbrage_to_face(face: u32, v: vec3f) -> vec3f {
     return select(turned, turned * vec3f(-1.0, 1.0, -1.0), face % 2u == 1u);
 }
 
+fn umbrage_from_face(face: u32, v: vec3f) -> vec3f {
+    let turned = select(v, v * vec3f(-1.0, 1.0, -1.0), face % 2u == 1u);
+    return select(select(turned.yzx, turned.zxy, face < 4u), turned, face < 2u);
+}
+
 fn umbrage_face_of(v: vec3f) -> u32 {
     let size = abs(v);
     let across = select(4u + u32(v.y < 0.0), 2u + u32(v.x < 0.0), size.x >= size.y);
@@ -69,6 +74,12 @@ fn umbrage_eye_from_lamp(light: u32, view: u32) -> vec3f {
     let source = &umbrage_tables.lights[light];
     let camera = &umbrage_frame.views[view];
     return vec3f(camera.eye_cell - source.cell) + (camera.eye_fraction - source.fraction);
+}
+
+// Of unit length, in world axes.
+fn umbrage_direction_to(light: u32, from_eye: vec3f, view: u32) -> vec3f {
+    let source = &umbrage_tables.lights[light];
+    return select(-normalize(from_eye + umbrage_eye_from_lamp(light, view)), source.axis_z, source.kind == UMBRAGE_SUN);
 }
 
 // The world size of the texel that a point would like.

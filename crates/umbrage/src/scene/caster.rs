@@ -8,7 +8,8 @@ use super::deform::{Deformed, Source};
 use super::handle::{Arena, CutoutId, MeshId};
 use super::instances::Population;
 use super::layout::{
-    BIAS_SHIFT, BIAS_STEPS, COARSE, CasterRow, DEFORMED, FINE, MOVING, STILL, TWO_SIDED,
+    BIAS_SHIFT, BIAS_STEPS, COARSE, CasterRow, DEFORMED, FINE, MOVING, PATTERN_BITS, PATTERN_SHIFT,
+    STILL, TWO_SIDED,
 };
 use super::meshes::{MeshEntry, Proxy, ProxyDecline};
 use crate::error::{Error, in_range, usable};
@@ -92,7 +93,7 @@ impl Caster {
         }
     }
 
-    fn affine(&self) -> DAffine3 {
+    pub(super) fn affine(&self) -> DAffine3 {
         DAffine3::from_mat4(DMat4::from_cols_array_2d(&self.world_from_local))
     }
 
@@ -158,6 +159,12 @@ impl CasterEntry {
         self.deformed.as_ref().map_or(mesh.shape.bounds, |deformed| deformed.bounds)
     }
 
+    /// Where its vertices are in `geometry`.
+    pub fn positions(&self, mesh: &MeshEntry) -> u32 {
+        let at_rest = mesh.words.start + mesh.shape.header.positions;
+        self.deformed.as_ref().map_or(at_rest, |deformed| deformed.words.start)
+    }
+
     pub fn bounds_in_world(&self, mesh: &MeshEntry) -> Bounds {
         let local =
             self.population.as_ref().map_or(self.mesh_bounds(mesh), |population| population.bounds);
@@ -185,8 +192,10 @@ impl CasterEntry {
         }
     }
 
+    /// `number` is its handle's, which unlike its row does not depend on the GPU's timing.
     pub fn to_row(
         &self,
+        number: u32,
         meshes: &Arena<MeshId, MeshEntry>,
         cutouts: &Arena<CutoutId, CutoutEntry>,
     ) -> CasterRow {
@@ -219,13 +228,11 @@ impl CasterEntry {
                 | class
                 | flag(DEFORMED, self.deformed.is_some())
                 | flag(TWO_SIDED, caster.is_two_sided)
+                | (number % (1 << PATTERN_BITS)) << PATTERN_SHIFT
                 | bias as u32,
             layers: caster.layers,
             cutout: cutout.map_or(NONE, |cutout| cutout.words.start),
-            positions: (self.deformed.as_ref())
-                .map_or(mesh.words.start + mesh.shape.header.positions, |deformed| {
-                    deformed.words.start
-                }),
+            positions: self.positions(mesh),
             hand_off: hand_off.min(f32::MAX),
             proxy_error: proxy.map_or(0.0, |proxy| proxy.error),
             source_triangles: proxy.map_or(0, |_| meshes[caster.mesh].shape.triangles),

@@ -3,13 +3,15 @@
 use super::Shadows;
 use crate::error::Error;
 use crate::sample::mask::MaskLoad;
-use crate::sample::{LOOKUP_WGSL, PICTURE_WGSL, ScreenMask, Slots, Storing};
+use crate::sample::{LOOKUP_WGSL, PICTURE_WGSL, ScreenMask, Slots, Softness, Storing};
 
 impl Shadows {
     /// Declares the lookup's bindings and its functions:
     ///
     /// ```wgsl
     /// fn umbrage_visibility(light: u32, position: vec3f, normal: vec3f, view: u32) -> f32
+    /// fn umbrage_visibility_smooth(light: u32, position: vec3f, normal: vec3f, curve: UmbrageCurve, view: u32) -> f32
+    /// fn umbrage_curve(shading_normal: vec3f, position_steps: mat2x3f, normal_steps: mat2x3f) -> UmbrageCurve
     /// fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32
     /// fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32
     /// ```
@@ -19,7 +21,8 @@ impl Shadows {
         let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         let bindings: String =
             bindings.map(|(binding, number)| binding.declaration(slots.group, number)).collect();
-        crate::shaders::lookup_declarations() + &bindings + Storing::Either.wgsl() + LOOKUP_WGSL
+        let settings = Softness::Any.wgsl().concat() + Storing::Either.wgsl();
+        crate::shaders::lookup_declarations() + &bindings + &settings + LOOKUP_WGSL
     }
 
     /// To go beside [`wgsl`](Self::wgsl) in a debug view of the page pool, or of the cascades and the atlas:

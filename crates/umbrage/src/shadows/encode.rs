@@ -3,7 +3,7 @@
 use super::Shadows;
 use super::reporting::Note;
 use crate::classic::pass::{BatchPass, DrawBatch};
-use crate::common::FrameInput;
+use crate::common::{FrameInput, contact};
 use crate::config::{Quality, Technique};
 use crate::error::Error;
 use crate::gpu::buffer;
@@ -19,8 +19,8 @@ use crate::view::{MAX_VIEWS, View};
 #[derive(Default)]
 pub struct FrameKey {
     frame: Frame,
-    /// For each view, its mask and air distance.
-    views: Vec<(Option<wgpu::Buffer>, Option<f64>)>,
+    /// For each view, its mask, air distance and normals.
+    views: Vec<(Option<wgpu::Buffer>, Option<f64>, Option<wgpu::TextureView>)>,
     pub boxes: Vec<Bounds>,
 }
 
@@ -60,7 +60,7 @@ impl Shadows {
     ) -> Result<(), Error> {
         let stopwatch = Stopwatch::new(self.is_reporting, "plan");
         self.check_views(views)?;
-        let layout = self.pages.budget.layout(self.scene.lights.demand)?;
+        let layout = self.pages.budget.layout(self.scene.lights.demand, &self.config)?;
         self.receive();
         self.scene.lights.follow_suns(self.config.sun_lag_diameters, self.scene.serial);
         let is_active = self.has_shadows() && !views.is_empty();
@@ -73,6 +73,9 @@ impl Shadows {
             self.uploads.release();
             self.report_idle(layout, true);
         } else {
+            if let Some(traced) = &mut self.traced {
+                traced.follow(&self.scene, self.cameras[0].eye, self.acknowledged)?;
+            }
             self.encode_passes(encoder, views, layout, stopwatch, &mut draw_batch);
         }
         if self.config.has_maps() {
@@ -80,7 +83,6 @@ impl Shadows {
         }
         self.keys.swap(0, 1);
         self.keys[0].boxes.clear();
-        self.keys[0].views.clear();
         self.scene.serial += 1;
         Ok(())
     }
@@ -92,6 +94,9 @@ impl Shadows {
     fn check_views(&mut self, views: &[View]) -> Result<(), Error> {
         if views.len() > MAX_VIEWS {
             return Err(Error::TooMany { what: "views", limit: MAX_VIEWS });
+        }
+        if self.has_shadows() {
+            contact::check(&self.scene.lights, views)?;
         }
         self.cameras.clear();
         let (load, mut bin_bytes) = (self.mask_load(), 0);
@@ -127,9 +132,11 @@ impl Shadows {
         let light_count = if is_active { self.scene.lights.entries.end() } else { 0 };
         let [key, last_key] = &mut self.keys;
         key.frame = Frame::new(&self.config, layout, self.pages.budget.pool_address(), light_count);
+        key.views.clear();
         for (view, camera) in views.iter().zip(&self.cameras) {
             key.frame.add_view(view, camera, hero);
-            key.views.push((view.mask.map(|mask| mask.storage.buffer.clone()), view.air_distance));
+            let mask = view.mask.map(|mask| mask.storage.buffer.clone());
+            key.views.push((mask, view.air_distance, view.normals.cloned()));
         }
         if key != last_key
             || views.iter().any(|view| view.receivers_changed)
@@ -139,10 +146,15 @@ impl Shadows {
         }
     }
 
-    fn is_up_to_date(&self) -> bool {
+    /// Whether the GPU has finished a frame since the last change.
+    fn is_still(&self) -> bool {
         let changed_in =
             self.changed_in.max(self.scene.changed_in).max(self.scene.lights.changed_in);
-        self.is_settled && !self.maps.has_pending() && changed_in <= self.acknowledged
+        changed_in <= self.acknowledged
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        self.is_settled && !self.maps.has_pending() && self.is_still()
     }
 
     fn encode_all_lit(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) {
@@ -169,8 +181,10 @@ impl Shadows {
         }
         // One more run, which has to be acknowledged, brings back what was cut off.
         let applies_cutoff = self.cutoff_applied_in.max(self.cutoff_lifted_in) > self.acknowledged;
+        let is_still = self.is_still();
         self.scene.send(&mut self.uploads, &mut self.jobs, applies_cutoff);
         let FrameKey { frame, boxes, .. } = &self.keys[0];
+        let frame = &frame.with_casters(self.scene.bounds(), &self.cameras);
         let input = FrameInput {
             scene: &self.scene,
             config: &self.config,
@@ -192,6 +206,9 @@ impl Shadows {
             Pages::clear_table(encoder, &self.common, &input);
         }
         self.uploads.write(&self.common.frame_uniform, 0, std::slice::from_ref(frame));
+        if let Some(traced) = &mut self.traced {
+            traced.send(&mut self.uploads, &mut self.jobs, &input);
+        }
         self.jobs.send(&mut self.uploads);
         self.uploads.record(encoder);
         self.common.clear_counts(encoder, &input);
@@ -204,7 +221,13 @@ impl Shadows {
         } else {
             self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
         }
-        self.common.resolve_masks(&mut recorder, &self.jobs, &input);
+        match &self.traced {
+            Some(traced) => {
+                traced.record(&mut recorder, &self.common, &self.jobs, &input, is_still)
+            }
+            None => self.common.resolve_masks(&mut recorder, &self.jobs, &input),
+        }
+        self.common.add_contact_shadows(&mut recorder, &self.jobs, &input);
         let (stages, timestamp_bytes) = recorder.finish();
 
         let tiles = |view: &View| tiles_of(view.size()).iter().product();

@@ -7,10 +7,13 @@ mod cache_is_exact;
 mod caching;
 mod casters;
 mod classic;
+mod contact;
+mod coverage;
 mod cutouts;
 mod deformation;
 mod edits;
 mod frames;
+mod glass;
 mod hero;
 mod host;
 mod invalidation;
@@ -22,4 +25,12 @@ mod proxies;
 mod receivers;
 mod reports;
 mod resolution;
+mod strength;
+mod terminator;
+mod traced;
 mod views;
+
+/// Default limits and no optional feature.
+fn device_descriptor() -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor { label: Some("tests"), ..Default::default() }
+}

@@ -6,13 +6,15 @@ mod read;
 mod screen;
 mod shape;
 mod stage;
+mod techniques;
 mod truth;
 
 pub use camera::Camera;
 pub use gpu::gpu;
-pub use read::{Picture, Probe, listed_lamps};
-pub use screen::{DEPTH_FORMAT, VERTEX_LAYOUT, VERTEX_WGSL};
+pub use read::{Picture, Probe, listed_lamps, probe_smooth};
+pub use screen::{DEPTH_FORMAT, Screen, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
 pub(crate) use stage::with_pages_and_maps;
 pub use stage::{SUN, Stage, classic, config, ground};
+pub use techniques::{MAP_TECHNIQUES, filtered};
 pub use truth::Truth;

@@ -39,6 +39,7 @@ pub struct Screen {
     /// What the library reads.
     pub depth_aspect: wgpu::TextureView,
     pub mask: ScreenMask,
+    pub normals: Option<wgpu::TextureView>,
     pipeline: wgpu::RenderPipeline,
 }
 
@@ -81,6 +82,7 @@ impl Screen {
             depth,
             depth_aspect,
             mask: shadows.create_mask(camera.size).unwrap(),
+            normals: None,
             pipeline,
         }
     }
@@ -142,6 +144,7 @@ impl Screen {
         view.origin = camera.origin.into();
         view.air_distance = camera.air_distance;
         view.receivers_changed = camera.receivers_changed;
+        view.normals = self.normals.as_ref();
         view.mask = Some(&self.mask);
         view
     }

@@ -1,0 +1,142 @@
+//! Partial shadows from blended casters.
+
+use glam::{DMat4, DVec3, dvec3};
+use umbrage::{CasterId, Cutout, Filter, Light, LightId, Mesh, Technique};
+
+use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground};
+
+fn stage(technique: Technique) -> (Stage, [LightId; 2]) {
+    let (mut stage, sun) = Stage::sunlit(filtered(technique));
+    let lamp = stage.shadows.add_light(Light::point(-8.0 * SUN)).unwrap();
+    (stage, [sun, lamp])
+}
+
+/// Its shadow lies around the origin.
+fn pane(height: f64) -> Shape {
+    Shape::card(-height * SUN, 4.0)
+}
+
+fn cast(stage: &mut Stage, shape: &Shape, cutout: Cutout) -> CasterId {
+    let (caster, cutout) = (stage.cast(shape), stage.shadows.add_cutout(cutout).unwrap());
+    stage.edit_caster(caster, |caster| caster.cutout = Some(cutout));
+    caster
+}
+
+/// Of the ground within 1 of the origin, in rows along x.
+fn visibilities(stage: &Stage, light: LightId) -> Vec<f32> {
+    let along = |step: u32| f64::from(step) / 20.0 - 0.98;
+    let points: Vec<_> = (0..1600).map(|i| dvec3(along(i % 40), 0.0, along(i / 40))).collect();
+    stage.probe(light, &points, DVec3::Y).iter().map(|probe| probe.on_surface).collect()
+}
+
+fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let values = Vec::from_iter(values);
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+#[test]
+fn a_pane_passes_one_minus_its_alpha_at_every_point() {
+    for technique in MAP_TECHNIQUES {
+        let (mut stage, lights) = stage(technique);
+        let caster = cast(&mut stage, &pane(1.0), Cutout::from_opacity(1.0));
+        let id = stage.shadows.caster(caster).unwrap().cutout.unwrap();
+        let mut worst_errors = |cutout: Cutout| {
+            stage.shadows.set_cutout(id, cutout).unwrap();
+            stage.frame();
+            let error = |visibility: f32| (visibility - (1.0 - cutout.factor)).abs();
+            lights.map(|id| visibilities(&stage, id).into_iter().map(error).fold(0.0, f32::max))
+        };
+        for (alpha, limit) in [(0.0, 0.0), (0.25, 0.1), (0.5, 0.1), (0.75, 0.1), (1.0, 0.0)] {
+            let errors = worst_errors(Cutout::from_opacity(alpha));
+            println!("{technique:?}, alpha {alpha}: off by at most {errors:?}");
+            assert!(errors.iter().all(|error| *error <= limit), "{technique:?}, alpha {alpha}");
+        }
+        let mut thresholded = Cutout::from_opacity(0.25);
+        thresholded.is_blended = false;
+        assert!(worst_errors(thresholded).iter().all(|error| *error > 0.1), "the control passed");
+    }
+}
+
+#[test]
+fn opacity_is_the_image_times_the_factor_times_the_vertex_alpha() {
+    let (mut stage, [sun, _]) = stage(Technique::Virtual);
+    let mut tinted = Cutout::from_bytes([1, 1], &[204]);
+    (tinted.is_blended, tinted.factor) = (true, 0.9);
+    let (card, alphas) = (pane(1.0), Shape::CARD_UVS.map(|[u, _]| u));
+    let caster = cast(&mut stage, &card, tinted);
+    let positions = card.positions();
+    let mut mesh = Mesh::new(&positions, &card.indices);
+    mesh.alphas = Some(&alphas);
+    stage.shadows.set_mesh(stage.shadows.caster(caster).unwrap().mesh, mesh).unwrap();
+    stage.frame();
+
+    let values = visibilities(&stage, sun);
+    let quarters = [0, 1, 2, 3]
+        .map(|quarter| mean(values.chunks(10).skip(quarter).step_by(4).flatten().copied()));
+    for (found, u) in quarters.into_iter().zip([0.3125, 0.4375, 0.5625, 0.6875]) {
+        assert!((found - (1.0 - 0.8 * 0.9 * u)).abs() < 0.02, "{quarters:?}");
+    }
+}
+
+#[test]
+fn overlapping_panes_multiply_as_casters_and_within_one_mesh() {
+    let (low, high) = (pane(1.0), pane(1.5));
+    let slab = Shape::cuboid(-1.25 * SUN, [4.0, 0.5, 4.0]);
+    let cases = [
+        ("one pane", vec![low.clone()], 0.5),
+        ("two casters", vec![low.clone(), high.clone()], 0.25),
+        ("two panes of one mesh", vec![low.with(&high)], 0.25),
+        ("a closed slab", vec![slab], 0.25),
+    ];
+    for technique in MAP_TECHNIQUES {
+        let (mut stage, lights) = stage(technique);
+        for (case, shapes, expected) in &cases {
+            let glass = Cutout::from_opacity(0.5);
+            let casters: Vec<_> = shapes.iter().map(|it| cast(&mut stage, it, glass)).collect();
+            stage.frame();
+            let means = lights.map(|light| mean(visibilities(&stage, light)));
+            println!("{technique:?}, {case}: {means:?}");
+            assert!(means.iter().all(|mean| (mean - expected).abs() < 0.03), "{case}: {means:?}");
+            casters.into_iter().rev().for_each(|id| stage.shadows.remove_caster(id).unwrap());
+        }
+    }
+}
+
+#[test]
+fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
+    for technique in MAP_TECHNIQUES {
+        let [cached, uncached] = [true, false].map(|caching| {
+            let (mut stage, lights) = stage(technique);
+            stage.configure(|config| config.caching = caching);
+            cast(&mut stage, &pane(1.0), Cutout::from_opacity(0.3));
+            let mover = cast(&mut stage, &pane(1.5), Cutout::from_opacity(0.6));
+            [0.0, 0.4, 0.8].map(|x| {
+                stage.shadows.set_transform(mover, DMat4::from_translation(x * DVec3::X)).unwrap();
+                stage.camera = stage.camera.moved(dvec3(0.1, 0.0, 0.07));
+                stage.frame();
+                lights.map(|light| stage.mask(0, light))
+            })
+        });
+        assert!(cached == uncached, "{technique:?}");
+        assert!(cached[0] != uncached[1], "the control passed");
+    }
+}
+
+#[test]
+fn the_dither_stays_on_the_ground_while_the_camera_slides() {
+    for technique in MAP_TECHNIQUES {
+        let (mut stage, [sun, _]) = stage(technique);
+        stage.configure(|config| config.filter = Some(Filter::Hard));
+        stage.show(&ground().mapped(|point| 10.0 * point - DVec3::Y));
+        cast(&mut stage, &pane(1.0), Cutout::from_opacity(0.4));
+        let [before, after] = [0.0, 0.37].map(|x| {
+            stage.camera = stage.camera.moved(x * DVec3::X);
+            stage.frame();
+            visibilities(&stage, sun)
+        });
+        let unlike = |a: &[f32], b: &[f32]| a.iter().zip(b).filter(|(a, b)| a != b).count();
+        // Rounding may flip a point that lies right on an edge.
+        assert!(unlike(&before, &after) <= 8, "{technique:?}: {}", unlike(&before, &after));
+        assert!(unlike(&before, &after[3..]) > 100, "the control passed");
+    }
+}
