@@ -71,6 +71,11 @@ pub enum Filter {
     /// Penumbrae as wide as the light's size and the blocker's distance make them.
     #[default]
     Soft,
+    /// Classic only: maps of the depth's mean and variance, blurred over [`Config::filter_radius_texels`] when
+    /// they are drawn. A lookup reads four texels. It takes three times the memory.
+    Variance,
+    /// The same with exponential maps, which take twice the memory and let light in where casters touch.
+    Exponential,
 }
 
 /// Which triangles do not cast. The front is counter-clockwise in the mesh's own space.
@@ -96,7 +101,7 @@ pub struct Config {
     pub quality: Quality,
     /// `None` takes the quality level's filter, which is soft from high up. A change to or from soft empties the cache.
     pub filter: Option<Filter>,
-    /// Radius of the Poisson disc, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
+    /// Radius of the Poisson disc or the blur, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
     pub filter_radius_texels: f32,
     /// For hosts with temporal antialiasing: the soft filter reads 12 texels of a wide penumbra, not up to
     /// 144, in a pattern that turns whenever the first view moves or jitters. Default: off.
@@ -226,6 +231,12 @@ impl Config {
             (Technique::Virtual, "detail_bias", self.detail_bias.is_some()),
             (Technique::Virtual, "max_pages_per_frame", self.max_pages_per_frame.is_some()),
             (Technique::Classic, "`Config::classic`", self.classic != ClassicConfig::default()),
+            (Technique::Classic, "the variance filter", self.filter == Some(Filter::Variance)),
+            (
+                Technique::Classic,
+                "the exponential filter",
+                self.filter == Some(Filter::Exponential),
+            ),
             (Technique::Traced, "rays_per_frame", self.rays_per_frame.is_some()),
             (Technique::Traced, "rays_per_still", self.rays_per_still.is_some()),
         ] {

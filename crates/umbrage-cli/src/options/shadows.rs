@@ -57,9 +57,9 @@ impl ShadowOptions {
     pub fn config(&self) -> Result<Config> {
         let mut config =
             self.settings.as_deref().map(read_settings).transpose()?.unwrap_or_default();
-        config.technique = choice("technique", &self.technique)?.unwrap_or(config.technique);
-        config.quality = choice("quality", &self.quality)?.unwrap_or(config.quality);
-        config.filter = choice("filter", &self.filter)?.or(config.filter);
+        config.technique = choice(&self.technique)?.unwrap_or(config.technique);
+        config.quality = choice(&self.quality)?.unwrap_or(config.quality);
+        config.filter = choice(&self.filter)?.or(config.filter);
         config.budget_mib = self.budget_mib.or(config.budget_mib);
         config.caching &= !self.no_cache;
         if u64::from(config.effective_budget_mib()) > MAX_POOL_MIB {
@@ -72,11 +72,11 @@ impl ShadowOptions {
 }
 
 /// The library's variant of that name, spelt as in a settings file.
-fn choice<T: for<'de> Deserialize<'de>>(option: &str, name: &Option<String>) -> Result<Option<T>> {
+fn choice<T: for<'de> Deserialize<'de>>(name: &Option<String>) -> Result<Option<T>> {
     let Some(name) = name else { return Ok(None) };
     let variant: Result<T, serde::de::value::Error> =
         T::deserialize(name.to_lowercase().into_deserializer());
-    variant.map(Some).map_err(|_| not_in_this_version(&format!("--{option} {name}")))
+    Ok(Some(variant?))
 }
 
 fn read_settings(path: &Path) -> Result<Config> {

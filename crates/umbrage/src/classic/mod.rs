@@ -1,5 +1,6 @@
 //! The classic technique: cascades, an atlas and cubes, drawn by the hardware rasterizer.
 
+mod blur;
 pub mod layout;
 pub mod pass;
 mod pipelines;
@@ -13,14 +14,20 @@ use wgpu::BufferUsages;
 
 use self::pipelines::Pipelines;
 use crate::gpu::buffer::Storage;
+use crate::gpu::jobs::QueuedJob;
+use crate::gpu::texture::Layers;
 use crate::plan::maps::Planner;
 use crate::plan::maps::cache::ATLAS_LAYER;
 use crate::plan::maps::limits::Limits;
 use crate::report::{MapCounts, Report};
+use crate::sample::Storing;
 
 pub struct Maps {
     pub limits: Limits,
     planner: Planner,
+    storing: Storing,
+    /// The cascades and the atlas as they are drawn. The lookup reads them, or blurred copies.
+    depths: [Layers; 2],
     /// Width, height and layers of the cascades and of the atlas, or zeros while there is none.
     sizes: [[u32; 3]; 2],
     /// For each of the two, the frames for which no light has needed it.
@@ -32,6 +39,7 @@ pub struct Maps {
     pass_uniforms: Storage,
     pass_stride_bytes: u32,
     buckets: Storage,
+    blur_jobs: Vec<QueuedJob>,
 
     /// What the last plan saw: the version of the sway, and each eye with the size of its pixels.
     sway_version: u32,
@@ -48,6 +56,9 @@ impl Maps {
         Self {
             limits,
             planner: Planner::default(),
+            storing: Storing::Maps,
+            depths: [(); 2].map(|()| Layers::placeholder(device)),
+            blur_jobs: vec![],
             sizes: [[0; 3]; 2],
             idle_frames: [0; 2],
             lamp_texels: 0,

@@ -7,6 +7,7 @@ use super::pipelines::Program;
 use crate::common::cull::LISTS_WGSL;
 use crate::common::layout::CLUSTERS;
 use crate::common::{Common, FrameInput};
+use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::Kernel;
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::plan::maps::cache::{ATLAS_LAYER, MapPart, Pass, Place};
@@ -50,6 +51,7 @@ impl Maps {
         &mut self,
         recorder: &mut Recorder,
         common: &Common,
+        jobs: &Jobs,
         input: &FrameInput,
         draw_batch: DrawBatch,
     ) {
@@ -60,6 +62,7 @@ impl Maps {
         }
         if self.planner.cache.passes().len() > 0 {
             self.draw(recorder, common, input, draw_batch);
+            self.blur(recorder, common, jobs);
         }
     }
 
@@ -113,9 +116,9 @@ impl Maps {
             let layer = layers.trailing_zeros();
             layers &= layers - 1;
             let target = if layer == ATLAS_LAYER {
-                &common.atlas.targets[0]
+                &self.depths[1].targets[0]
             } else {
-                &common.cascades.targets[layer as usize]
+                &self.depths[0].targets[layer as usize]
             };
             let keeps_others = cache.kept_layers & 1 << layer != 0;
             let mut render = recorder.depth_pass(target, keeps_others, layers == 0);

@@ -8,6 +8,7 @@ use crate::common::layout::{Draw, GROUPS_DISPATCH, LAMP_FACE, Page, Plan, STATE_
 use crate::common::lights::sun_source;
 use crate::common::lists::Needs;
 use crate::common::{Common, FrameInput};
+use crate::gpu::jobs::Jobs;
 use crate::gpu::layout::Rows;
 use crate::gpu::upload::Uploads;
 use crate::plan::bounds::Bounds;
@@ -117,8 +118,15 @@ fn tile_word(place: Option<Place>) -> u32 {
 }
 
 impl Maps {
-    pub fn send(&mut self, common: &mut Common, uploads: &mut Uploads, input: &FrameInput) {
+    pub fn send(
+        &mut self,
+        common: &mut Common,
+        uploads: &mut Uploads,
+        jobs: &mut Jobs,
+        input: &FrameInput,
+    ) {
         self.plan(input, common.lists.throttle);
+        self.queue_blurs(jobs);
         self.send_lookup(common, uploads, input);
         self.send_passes(common, uploads, input);
         let count = self.planner.cache.passes().len() as u32;

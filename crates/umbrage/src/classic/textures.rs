@@ -3,11 +3,13 @@
 
 use super::Maps;
 use crate::common::Common;
+use crate::config::Config;
 use crate::error::Error;
 use crate::gpu::texture::{DEPTH_FORMAT, Layers};
 use crate::plan::maps::atlas::{self, LEAST_EXPONENT, Request};
 use crate::plan::maps::limits::Limits;
 use crate::plan::pool::Demand;
+use crate::sample::Storing;
 use crate::scene::light::Projection;
 use crate::scene::lights::{LightEntry, Lights};
 use crate::view::MAX_VIEWS;
@@ -26,10 +28,6 @@ pub fn check_room(limits: Limits, demand: Demand) -> Result<(), Error> {
     }
 }
 
-fn layers_of(common: &mut Common) -> [&mut Layers; 2] {
-    [&mut common.cascades, &mut common.atlas]
-}
-
 impl Maps {
     /// What one light, if it is a lamp, asks of the atlas.
     pub fn lamp_texels_of(&self, entry: &LightEntry) -> u64 {
@@ -45,9 +43,9 @@ impl Maps {
         self.lamp_texels = self.lamp_texels + new - old;
     }
 
-    /// Starts from nothing under new limits.
-    pub fn set_limits(&mut self, common: &mut Common, limits: Limits, lights: &Lights) {
-        self.limits = limits;
+    /// Starts from nothing under new settings.
+    pub fn start(&mut self, common: &mut Common, config: &Config, lights: &Lights) {
+        (self.limits, self.storing) = (config.map_limits(&common.device), Storing::of(config));
         self.lamp_texels = lights.casting().map(|(_, entry)| self.lamp_texels_of(entry)).sum();
         self.planner = Default::default();
         (0..2).for_each(|texture| self.resize(common, texture, [0; 3]));
@@ -75,10 +73,15 @@ impl Maps {
         if std::mem::replace(&mut self.sizes[texture], size) == size {
             return;
         }
-        *layers_of(common)[texture] = match size {
+        self.depths[texture] = match size {
             [0, ..] => Layers::placeholder(&common.device),
             _ => Layers::new(&common.device, NAMES[texture], size, DEPTH_FORMAT),
         };
+        let read = match self.blurred_format().filter(|_| size[0] > 0) {
+            Some(format) => Layers::new(&common.device, "blurred maps", size, format),
+            None => self.depths[texture].clone(),
+        };
+        *[&mut common.cascades, &mut common.atlas][texture] = read;
         common.generation += 1;
         self.invalidate_all();
     }
@@ -108,6 +111,13 @@ impl Maps {
     }
 
     pub fn depth_bytes(&self) -> u64 {
-        self.sizes.iter().map(|size| 4 * size.iter().copied().map(u64::from).product::<u64>()).sum()
+        let texel_bytes =
+            4 + self.blurred_format().and_then(|format| format.block_copy_size(None)).unwrap_or(0);
+        self.sizes
+            .iter()
+            .map(|size| {
+                u64::from(texel_bytes) * size.iter().copied().map(u64::from).product::<u64>()
+            })
+            .sum()
     }
 }

@@ -18,9 +18,7 @@ pub(super) fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
 }
 
 pub fn mask_kernel(name: &'static str, config: &Config, view: &View) -> Kernel<'static> {
-    let is_classic = config.technique == Technique::Classic;
-    let storing = if is_classic { Storing::Maps } else { Storing::Pages };
-    let softness = Softness::of(config);
+    let (storing, softness) = (Storing::of(config), Softness::of(config));
     let kernel = Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
         .and(softness.wgsl())
         .variant(4 * storing as u32 + softness as u32);

@@ -54,6 +54,7 @@ pub enum Resource<'a> {
     Write(&'a wgpu::Buffer),
     Texture(&'a wgpu::TextureView),
     Layers(&'a wgpu::TextureView),
+    WriteLayers(&'a wgpu::TextureView),
     /// With the frame that created it, which tells it apart: a clone would copy every instance.
     Structure(&'a wgpu::Tlas, super::Serial),
 }
@@ -96,7 +97,7 @@ impl<'a> Binding<'a> {
             Resource::Uniform(_) | Resource::Job(..) => "<uniform>",
             Resource::Read(_) | Resource::ReadPart(..) => "<storage, read>",
             Resource::Write(_) => "<storage, read_write>",
-            Resource::Texture(_) | Resource::Layers(_) | Resource::Structure(..) => "",
+            Resource::Texture(_) | Resource::Layers(_) | Resource::WriteLayers(_) | Resource::Structure(..) => "",
         };
         format!(
             "@group({group}) @binding({binding}) var{space} {}: {};\n",
@@ -128,6 +129,11 @@ impl<'a> Binding<'a> {
             Resource::Write(_) => buffer(BufferBindingType::Storage { read_only: false }, false),
             Resource::Texture(_) => texture(wgpu::TextureViewDimension::D2),
             Resource::Layers(_) => texture(wgpu::TextureViewDimension::D2Array),
+            Resource::WriteLayers(view) => BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format: view.texture().format(),
+                view_dimension: wgpu::TextureViewDimension::D2Array,
+            },
             Resource::Structure(..) => BindingType::AccelerationStructure { vertex_return: false },
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
@@ -147,7 +153,9 @@ impl<'a> Binding<'a> {
             }
             Resource::Job(buffer, _) => part(buffer, 0, JOB_BYTES),
             Resource::ReadPart(buffer, offset, bytes) => part(buffer, offset, bytes),
-            Resource::Texture(view) | Resource::Layers(view) => BindingResource::TextureView(view),
+            Resource::Texture(view) | Resource::Layers(view) | Resource::WriteLayers(view) => {
+                BindingResource::TextureView(view)
+            }
             Resource::Structure(structure, _) => structure.as_binding(),
         };
         wgpu::BindGroupEntry { binding, resource }

@@ -54,6 +54,15 @@ impl Layers {
         Self::new(device, "placeholder", [1; 3], DEPTH_FORMAT)
     }
 
+    /// For a kernel that writes one or two floats to each texel.
+    pub fn write(&self, name: &'static str) -> Binding<'_> {
+        let wgsl_type = match self.whole.texture().format() {
+            TextureFormat::Rg32Float => "texture_storage_2d_array<rg32float, write>",
+            _ => "texture_storage_2d_array<r32float, write>",
+        };
+        Binding::new(name, wgsl_type, Resource::WriteLayers(&self.whole))
+    }
+
     pub fn binding(&self, name: &'static str) -> Binding<'_> {
         Binding::new(name, "texture_2d_array<f32>", Resource::Layers(&self.whole))
     }

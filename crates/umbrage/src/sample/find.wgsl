@@ -32,6 +32,10 @@ fn umbrage_strided(whole: UmbrageFound, doublings: i32) -> UmbrageFound {
     return found;
 }
 
+fn umbrage_has_maps() -> bool {
+    return umbrage_storing() != 0u;
+}
+
 // Each step of `coarser` doubles the texel. A sun's maps before `receiver.finest` are passed over.
 fn umbrage_find(receiver: UmbrageReceiver, coarser: i32) -> UmbrageFound {
     if umbrage_has_maps() {

@@ -3,8 +3,8 @@
 use glam::{DVec3, UVec4, Vec2, Vec3};
 
 use super::layout::{self, Frame, LEAST_REACH_SQUARED, MAX_RADIUS_TEXELS};
-use super::taps;
-use crate::config::{Config, Filter, Technique};
+use super::{Storing, taps};
+use crate::config::{Config, Filter};
 use crate::plan::bounds::Bounds;
 use crate::plan::camera::Camera;
 use crate::plan::pool::PoolLayout;
@@ -44,7 +44,9 @@ fn band_texels(border_texels: u32) -> f32 {
 impl Frame {
     pub fn new(config: &Config, layout: PoolLayout, pool_address: u32, light_count: u32) -> Self {
         let (radius_texels, (taps, tap_count)) = match config.effective_filter() {
-            Filter::Hard | Filter::Soft => (0.0, Default::default()),
+            Filter::Hard | Filter::Soft | Filter::Variance | Filter::Exponential => {
+                (0.0, Default::default())
+            }
             Filter::Pcf => (config.filter_radius_texels / 1.5, taps::grid()),
             Filter::Poisson => (config.filter_radius_texels, taps::disc()),
         };
@@ -55,7 +57,8 @@ impl Frame {
             band_texels: if config.is_soft() { band_texels(layout.border_texels) } else { 0.0 },
             noise_shift: Vec2::splat(f32::from(config.is_soft() && config.temporal_noise)),
             slot_words: layout.slot_words(),
-            has_maps: (config.technique == Technique::Classic).into(),
+            storing: Storing::of(config) as u32,
+            blur_texels: config.filter_radius_texels,
             widening: widening as i32,
             light_count,
             page_texels: layout.page_texels,

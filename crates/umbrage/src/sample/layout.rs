@@ -15,6 +15,8 @@ shared_with_wgsl! {
         DEPTH_STEPS: i32 = clipmap::DEPTH_STEPS_PER_TEXEL;
         MAX_SUNS: u32 = lights::MAX_SUNS as u32;
 
+        STORES_VARIANCE: u32 = super::Storing::Variance as u32;
+
         /// Kinds of light; 0 casts nothing.
         SUN: u32 = 1;
         ONE_FACE: u32 = 2;
@@ -92,13 +94,17 @@ shared_with_wgsl! {
         air_bias: f32,
         hero_bias: f32,
         sun_distance: f32,
+        blur_texels: f32,
         cutoff_radius_px: f32,
         cutoff_distance: f32,
         tap_count: u32,
-        /// Whether depth is in cascades and the atlas, and not in pages.
-        has_maps: u32,
+        /// One of `Storing`.
+        storing: u32,
         /// Levels by which a wide filter reads coarser. `level_bias` includes them.
         widening: i32,
+        _pad_0: u32,
+        _pad_1: u32,
+        _pad_2: u32,
     }
 
     /// A light. Its axes are the rows of `light_from_world`.

@@ -59,6 +59,8 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface, view: u32) 
         var lit: f32;
         if umbrage_is_soft() {
             lit = umbrage_soft(rest, surface, found, view);
+        } else if umbrage_storing() >= UMBRAGE_STORES_VARIANCE {
+            lit = umbrage_prefiltered(found, umbrage_plane(found, lean), receiver.is_lamp);
         } else {
             lit = umbrage_filter(found, umbrage_plane(found, lean));
         }

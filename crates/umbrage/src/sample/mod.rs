@@ -5,11 +5,13 @@ pub mod layout;
 pub mod mask;
 pub mod normals;
 mod softness;
+mod storing;
 mod taps;
 
 pub use frame::distance;
 pub use mask::ScreenMask;
 pub use softness::Softness;
+pub use storing::Storing;
 
 pub const PLACE_WGSL: &str = include_str!("place.wgsl");
 pub const PENUMBRA_WGSL: &str = concat!(include_str!("scale.wgsl"), include_str!("penumbra.wgsl"));
@@ -18,6 +20,7 @@ pub const CONTACT_WGSL: &str = concat!(include_str!("strength.wgsl"), include_st
 pub const TABLE_WGSL: &str = include_str!("table.wgsl");
 pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
+pub const MOMENTS_WGSL: &str = include_str!("moments.wgsl");
 pub const PICTURE_WGSL: &str = include_str!("picture.wgsl");
 /// Every function of the lookup but those of [`Storing`] and [`Softness`].
 pub const LOOKUP_WGSL: &str = concat!(
@@ -34,30 +37,12 @@ pub const LOOKUP_WGSL: &str = concat!(
     include_str!("window.wgsl"),
     include_str!("band.wgsl"),
     include_str!("soft.wgsl"),
+    include_str!("moments.wgsl"),
+    include_str!("prefiltered.wgsl"),
     include_str!("lookup.wgsl"),
     include_str!("strength.wgsl"),
     include_str!("terminator.wgsl"),
 );
-
-/// Where a lookup's depth is. The library's own kernels know, and so carry the code for one place only.
-#[derive(Clone, Copy)]
-pub enum Storing {
-    Pages,
-    Maps,
-    Either,
-}
-
-impl Storing {
-    pub fn wgsl(self) -> &'static str {
-        match self {
-            Self::Pages => "fn umbrage_has_maps() -> bool { return false; }\n",
-            Self::Maps => "fn umbrage_has_maps() -> bool { return true; }\n",
-            Self::Either => {
-                "fn umbrage_has_maps() -> bool { return umbrage_frame.has_maps != 0u; }\n"
-            }
-        }
-    }
-}
 
 /// Where bindings go in the host's own bind groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -199,7 +199,7 @@ impl Shadows {
         self.common.send_lamps(&mut self.uploads, &input);
         self.common.queue_views(&mut self.jobs, &input);
         if self.config.has_maps() {
-            self.maps.send(&mut self.common, &mut self.uploads, &input);
+            self.maps.send(&mut self.common, &mut self.uploads, &mut self.jobs, &input);
             self.maps.clear_buckets(encoder);
         } else {
             self.pages.send(&mut self.common, &mut self.uploads, &mut self.jobs, &input);
@@ -217,7 +217,7 @@ impl Shadows {
             Recorder::new(encoder, &mut self.kernels, self.timestamps.as_ref(), stopwatch);
         self.scene.record(&mut recorder, &self.jobs, self.common.frame_binding());
         if self.config.has_maps() {
-            self.maps.record(&mut recorder, &self.common, &input, draw_batch);
+            self.maps.record(&mut recorder, &self.common, &self.jobs, &input, draw_batch);
         } else {
             self.pages.record(&mut recorder, &self.common, &self.jobs, &input);
         }

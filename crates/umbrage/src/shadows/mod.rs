@@ -25,6 +25,7 @@ use crate::plan::maps::limits::Limits;
 use crate::plan::maps::options::MapOptions;
 use crate::plan::pool::Demand;
 use crate::report::Report;
+use crate::sample::Storing;
 use crate::scene::Scene;
 use crate::traced::Traced;
 
@@ -137,13 +138,26 @@ impl Shadows {
         if drawing(&old) != drawing(&self.config) {
             self.invalidate_all();
         }
-        // Pages learn of these on the GPU.
-        let culling = |config: &Config| (config.cutoff_radius_px, config.cutoff_distance);
-        if culling(&old) != culling(&self.config) {
+        // Pages learn of the cutoffs on the GPU, and are never blurred.
+        let content = |config: &Config| {
+            let is_blurred =
+                matches!(Storing::of(config), Storing::Variance | Storing::Exponential);
+            (
+                config.cutoff_radius_px,
+                config.cutoff_distance,
+                is_blurred.then_some(config.filter_radius_texels),
+            )
+        };
+        if content(&old) != content(&self.config) {
             self.maps.invalidate_all();
         }
         let mapping = |config: &Config| {
-            (config.has_maps(), config.map_limits(&self.device), config.classic.biases())
+            (
+                config.has_maps(),
+                Storing::of(config),
+                config.map_limits(&self.device),
+                config.classic.biases(),
+            )
         };
         if mapping(&old) != mapping(&self.config) {
             self.start_maps();
@@ -156,11 +170,7 @@ impl Shadows {
         self.scene.keep_census(self.config.has_maps());
         self.maps.pipelines.biases = self.config.classic.biases();
         self.maps.pipelines.forget();
-        self.maps.set_limits(
-            &mut self.common,
-            self.config.map_limits(&self.device),
-            &self.scene.lights,
-        );
+        self.maps.start(&mut self.common, &self.config, &self.scene.lights);
         self.fit_maps();
     }
 

@@ -3,6 +3,7 @@
 mod atlas;
 mod batches;
 mod cascades;
+mod prefiltered;
 mod settings;
 
 use umbrage::{Config, Quality};

@@ -1,0 +1,33 @@
+// Visibility from variance and exponential maps, which were blurred when they were drawn.
+
+// Chebyshev's bound is far too bright in its tail, so this much of it counts as dark.
+const UMBRAGE_BLEEDING = 0.15;
+
+fn umbrage_variance_visibility(moments: UmbrageMoments, own: f32, slope_under_blur: f32) -> f32 {
+    let behind = max(moments.mean - own, 0.0) / max(moments.deviation, 1e-30);
+    let bound = 1.0 / (1.0 + min(behind * behind, 1e30));
+    // Behind every depth there is no light, however widely they vary. That is what stops light from bleeding
+    // through where one caster lies over another.
+    let is_in_umbra = own + slope_under_blur < moments.farthest;
+    return select(saturate((bound - UMBRAGE_BLEEDING) / (1.0 - UMBRAGE_BLEEDING)), 0.0, is_in_umbra);
+}
+
+fn umbrage_prefiltered(found: UmbrageFound, plane: UmbragePlane, is_lamp: bool) -> f32 {
+    let first = min(vec2u(found.texel - 0.5), vec2u(found.side - 2u));
+    let share = saturate(found.texel - 0.5 - vec2f(first));
+    let slope_under_blur = (abs(plane.slope.x) + abs(plane.slope.y)) * ceil(umbrage_frame.blur_texels);
+    let texel = found.scale.depth_per_texel / select(1.0, found.scale.depth, is_lamp);
+    var lit = vec4f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        let step = vec2u(corner & 1u, corner >> 1u);
+        let stored = umbrage_map_texel(found, first + step).xy;
+        let own = max(plane.depth + dot(plane.slope, vec2f(step) - share), 0.0);
+        if umbrage_storing() == UMBRAGE_STORES_VARIANCE {
+            lit[corner] = umbrage_variance_visibility(umbrage_unpack_moments(stored), own, slope_under_blur);
+        } else {
+            lit[corner] = exp(min(umbrage_exponent(own, texel, is_lamp) - umbrage_exponent(stored.x, texel, is_lamp), 0.0));
+        }
+    }
+    let rows = mix(lit.xz, lit.yw, share.x);
+    return mix(rows.x, rows.y, share.y);
+}

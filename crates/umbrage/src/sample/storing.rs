@@ -1,0 +1,39 @@
+//! Where a lookup's depth is.
+
+use crate::config::{Config, Filter, Technique};
+
+/// The library's own kernels know the settings, and so carry the code for one place only.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Storing {
+    Pages,
+    Maps,
+    Variance,
+    Exponential,
+    Any,
+}
+
+impl Storing {
+    pub fn of(config: &Config) -> Self {
+        match (config.technique, config.effective_filter()) {
+            (Technique::Classic, Filter::Variance) => Self::Variance,
+            (Technique::Classic, Filter::Exponential) => Self::Exponential,
+            (Technique::Classic, _) => Self::Maps,
+            _ => Self::Pages,
+        }
+    }
+
+    pub fn wgsl(self) -> &'static str {
+        macro_rules! storing {
+            ($value:literal) => {
+                concat!("fn umbrage_storing() -> u32 { return ", $value, "; }\n")
+            };
+        }
+        [
+            storing!("0u"),
+            storing!("1u"),
+            storing!("2u"),
+            storing!("3u"),
+            storing!("umbrage_frame.storing"),
+        ][self as usize]
+    }
+}
