@@ -74,7 +74,7 @@ impl Shadows {
             self.report_idle(layout, true);
         } else {
             if let Some(traced) = &mut self.traced {
-                traced.follow(&self.scene, self.cameras[0].eye, self.acknowledged)?;
+                traced.follow(&self.scene, &self.cameras[0], self.acknowledged)?;
             }
             self.encode_passes(encoder, views, layout, stopwatch, &mut draw_batch);
         }

@@ -22,21 +22,27 @@ use crate::error::Error;
 use crate::gpu::jobs::Jobs;
 use crate::gpu::upload::Uploads;
 use crate::gpu::{Serial, buffer};
+use crate::plan::camera::Camera;
 use crate::plan::position;
 use crate::report::Rays;
 use crate::scene::Scene;
 use crate::scene::outline::Outline;
 use crate::view::View;
 
-/// The origin of the casters' boxes follows an eye that goes farther than this, so that `f32` keeps them
-/// tight. Every group is then fitted again.
-const ORIGIN_LEASH: f64 = 4096.0;
+/// Casters are placed in `f32` around an origin, which follows an eye that strays by this many pixels of the
+/// near plane. That keeps hardware's rounding under a quarter of any pixel. The walk rounds only its boxes,
+/// and so can wait much longer.
+const HARDWARE_LEASH_PIXELS: f64 = (1 << 21) as f64;
+const WALK_LEASH_PIXELS: f64 = (1 << 26) as f64;
+/// In world units, of which the origin is a whole number.
+const LEAST_LEASH: f64 = 16.0;
 
 pub struct Traced {
     trees: Trees,
     hardware: Option<Hardware>,
-    /// `None` until every caster has been assigned relative to it.
-    origin: Option<IVec3>,
+    origin: IVec3,
+    /// Whether it has yet to hear of the casters that were there before it.
+    is_new: bool,
     uniform: wgpu::Buffer,
     /// Rays to each light at which the present frame's masks are done.
     wanted: u32,
@@ -62,25 +68,46 @@ impl Traced {
         Self {
             trees: Trees::new(device),
             hardware: config.hardware_rays.then(|| Hardware::new(device, serial)).flatten(),
-            origin: None,
+            origin: IVec3::ZERO,
+            is_new: true,
             uniform: buffer::create(device, "rays", size_of::<RayPlan>() as u64, usage),
             wanted: 0,
         }
     }
 
+    /// Returns whether the origin had to move.
+    fn keep_origin_near(&mut self, camera: &Camera) -> bool {
+        let on_near_plane = camera.from_eye_from_pixel.project_point3(DVec3::Z);
+        let least_pixel = camera.footprint.dot(on_near_plane.extend(1.0));
+        let pixels =
+            if self.hardware.is_some() { HARDWARE_LEASH_PIXELS } else { WALK_LEASH_PIXELS };
+        let leash = (pixels * least_pixel).max(LEAST_LEASH);
+        let strays = self.origin.as_dvec3().distance(camera.eye) > leash;
+        if strays {
+            // Scenes smaller than a unit keep their precision only around zero.
+            let is_near_zero = camera.eye.length() < leash / 2.0;
+            self.origin = if is_near_zero { IVec3::ZERO } else { position::split(camera.eye).0 };
+        }
+        strays
+    }
+
     /// Follows the casters that changed. It records nothing, and can be called again after a failure.
-    pub fn follow(&mut self, scene: &Scene, eye: DVec3, acknowledged: Serial) -> Result<(), Error> {
-        let serial = scene.serial;
-        self.origin.take_if(|origin| origin.as_dvec3().distance(eye) > ORIGIN_LEASH);
-        let was_emptied = self.hardware.as_mut().is_some_and(|hardware| hardware.fit(scene));
-        let wants_all = was_emptied || self.origin.is_none() || scene.has_lost_rows();
-        // Scenes smaller than a unit keep their precision only around zero.
-        let near_eye =
-            if eye.length() > ORIGIN_LEASH { position::split(eye).0 } else { IVec3::ZERO };
-        let origin = *self.origin.get_or_insert(near_eye);
+    pub fn follow(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        acknowledged: Serial,
+    ) -> Result<(), Error> {
+        let (serial, has_moved) = (scene.serial, self.keep_origin_near(camera));
+        let origin = self.origin;
+        let needs_instances = self.hardware.as_mut().is_some_and(|it| it.fit(scene) || has_moved);
+        let wants_all =
+            std::mem::take(&mut self.is_new) || needs_instances || scene.has_lost_rows();
+        if wants_all || has_moved {
+            self.trees.refit_all_groups(serial);
+        }
         if wants_all {
             self.trees.meshes.clear_rows();
-            self.trees.refit_all_groups(serial);
             self.hardware.iter_mut().for_each(|hardware| hardware.clear_rows(serial));
         }
         scene.visit_casters(wants_all, |caster| {
@@ -106,7 +133,7 @@ impl Traced {
             std::array::from_fn(|number| views.get(number).map_or(0.0, depth_step));
         let plan = RayPlan {
             depth_steps: bytemuck::cast(depth_steps),
-            origin: self.origin.unwrap_or_default(),
+            origin: self.origin,
             top: self.trees.top(),
             wanted: self.wanted,
             spread: is_soft.into(),

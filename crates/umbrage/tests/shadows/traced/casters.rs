@@ -135,7 +135,7 @@ fn shadows_stay_exact_as_the_world_moves_far_from_the_origin() {
     let lamp = stage.shadows.add_light(Light::point(DVec3::ZERO)).unwrap();
     let (props, floor) = (Shape::cuboid([0.5, 1.0, 0.0], [2.0, 2.0, 1.5]), ground());
     let casters = [&props, &floor].map(|shape| stage.cast(shape));
-    for distance in [0.0, 4000.3, 1e6 + 0.7, 5e8, 1.0] {
+    for distance in [0.0, 1500.3, 4e4, 1e6 + 0.7, 5e8, 1.0] {
         let offset = distance * dvec3(0.8, 0.1, -0.6);
         for caster in casters {
             stage.shadows.set_transform(caster, DMat4::from_translation(offset)).unwrap();
