@@ -15,6 +15,8 @@ pub enum Technique {
     Virtual,
     /// Cascades, an atlas and cubes, drawn by the hardware rasterizer. It needs no depth prepass.
     Classic,
+    /// Rays from the depth buffer, gathered in the screen mask. The WGSL lookup reads coarse pages.
+    Traced,
 }
 
 impl Technique {
@@ -28,6 +30,7 @@ impl Technique {
         let technique = match self {
             Self::Virtual => "virtual",
             Self::Classic => "classic",
+            Self::Traced => "traced",
         };
         if is_asked && self != owner {
             Err(Error::NotInTechnique { what, technique })
@@ -68,6 +71,11 @@ pub enum Filter {
     /// Penumbrae as wide as the light's size and the blocker's distance make them.
     #[default]
     Soft,
+    /// Classic only: maps of the depth's mean and variance, blurred over [`Config::filter_radius_texels`] when
+    /// they are drawn. A lookup reads four texels. It takes three times the memory.
+    Variance,
+    /// The same with exponential maps, which take twice the memory and let light in where casters touch.
+    Exponential,
 }
 
 /// Which triangles do not cast. The front is counter-clockwise in the mesh's own space.
@@ -93,7 +101,7 @@ pub struct Config {
     pub quality: Quality,
     /// `None` takes the quality level's filter, which is soft from high up. A change to or from soft empties the cache.
     pub filter: Option<Filter>,
-    /// Radius of the Poisson disc, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
+    /// Radius of the Poisson disc or the blur, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
     pub filter_radius_texels: f32,
     /// For hosts with temporal antialiasing: the soft filter reads 12 texels of a wide penumbra, not up to
     /// 144, in a pattern that turns whenever the first view moves or jitters. Default: off.
@@ -126,6 +134,14 @@ pub struct Config {
     pub face_culling: FaceCulling,
     /// For the classic technique. The others refuse anything but the default.
     pub classic: ClassicConfig,
+    /// Traced only: soft rays from each pixel to each light in one frame, 1 to 256. The cost is proportional.
+    /// `None` takes the quality level's: 1, 2, 4 or 8.
+    pub rays_per_frame: Option<u32>,
+    /// Traced only: soft rays that are gathered over frames while nothing changes, 1 to 256. `None` takes
+    /// the quality level's: 16, 32, 128 or 256.
+    pub rays_per_still: Option<u32>,
+    /// Lets the traced technique use ray queries if the device has `EXPERIMENTAL_RAY_QUERY`. Default: on.
+    pub hardware_rays: bool,
 }
 
 impl Default for Config {
@@ -148,6 +164,9 @@ impl Default for Config {
             freeze_small_sway: true,
             face_culling: FaceCulling::None,
             classic: ClassicConfig::default(),
+            rays_per_frame: None,
+            rays_per_still: None,
+            hardware_rays: true,
         }
     }
 }
@@ -158,6 +177,7 @@ impl Config {
         match self.quality {
             _ if self.technique == Technique::Classic => 0,
             Quality::Off => 0,
+            _ if self.technique == Technique::Traced => crate::traced::POOL_MIB,
             Quality::Low => self.budget_mib.unwrap_or(32),
             Quality::Medium => self.budget_mib.unwrap_or(64),
             Quality::High => self.budget_mib.unwrap_or(128),
@@ -169,6 +189,7 @@ impl Config {
     pub fn effective_detail_bias(&self) -> f32 {
         self.detail_bias.unwrap_or(match self.quality {
             _ if self.technique == Technique::Classic => 0.0,
+            _ if self.technique == Technique::Traced => crate::traced::PAGE_BIAS,
             Quality::Low => 1.0,
             Quality::Medium => 0.5,
             Quality::Off | Quality::High => 0.0,
@@ -181,7 +202,7 @@ impl Config {
         self.filter.unwrap_or(match (self.technique, self.quality) {
             (Technique::Classic, Quality::Low) => Filter::Hard,
             (Technique::Classic, Quality::Medium) => Filter::Pcf,
-            (_, Quality::High | Quality::Ultra) => Filter::Soft,
+            (Technique::Traced, _) | (_, Quality::High | Quality::Ultra) => Filter::Soft,
             _ => Filter::Poisson,
         })
     }
@@ -210,10 +231,19 @@ impl Config {
             (Technique::Virtual, "detail_bias", self.detail_bias.is_some()),
             (Technique::Virtual, "max_pages_per_frame", self.max_pages_per_frame.is_some()),
             (Technique::Classic, "`Config::classic`", self.classic != ClassicConfig::default()),
+            (Technique::Classic, "the variance filter", self.filter == Some(Filter::Variance)),
+            (
+                Technique::Classic,
+                "the exponential filter",
+                self.filter == Some(Filter::Exponential),
+            ),
+            (Technique::Traced, "rays_per_frame", self.rays_per_frame.is_some()),
+            (Technique::Traced, "rays_per_still", self.rays_per_still.is_some()),
         ] {
             self.technique.require(owner, what, is_asked)?;
         }
         self.classic.validate()?;
+        self.validate_rays()?;
         in_range("filter_radius_texels", self.filter_radius_texels, 0.5..=8.0)?;
         in_range("budget_mib", self.budget_mib.unwrap_or(1), COUNT)?;
         in_range("detail_bias", self.effective_detail_bias(), -8.0..=8.0)?;

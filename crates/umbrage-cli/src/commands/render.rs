@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use umbrage::{Config, Technique};
 use umbrage_scene::Motion;
 
 use super::playback::play;
@@ -10,7 +11,8 @@ use crate::{
     gpu::Gpu,
     options::{Options, check_light, scene_help},
     output::Output,
-    renderer::{Renderer, Show},
+    progress::Progress,
+    renderer::{Renderer, Show, Terminator},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -50,6 +52,14 @@ pub struct Render {
     options: Options,
 }
 
+/// Divides a still's rays among the jittered frames that are averaged, each aiming its own elsewhere.
+fn share_rays(config: &mut Config, samples: u32) {
+    if config.technique == Technique::Traced && samples > 1 {
+        config.rays_per_still = Some(config.effective_rays_per_still().div_ceil(samples));
+        config.temporal_noise = true;
+    }
+}
+
 impl Render {
     pub fn run(self) -> Result<()> {
         let Self { light, options, .. } = self;
@@ -59,18 +69,23 @@ impl Render {
             View::Levels => Show::Levels { light },
             View::Maps => Show::Maps,
         };
-        let settings = options.settings(DEFAULT_SIZE)?;
+        let samples = if show == Show::Lit { self.samples } else { 1 };
+        let mut settings = options.settings(DEFAULT_SIZE)?;
+        if show == Show::Lit {
+            settings.terminator = options.terminator.unwrap_or(Terminator::Smooth);
+        }
+        share_rays(&mut settings.config, samples);
         let output = Output::check(&self.output)?;
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, light)?;
 
-        let mut renderer = Renderer::new(&Gpu::open()?, scene, settings)?;
-        let (last, stats) = play(&mut renderer, &options.scene, show)?;
+        let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
+        let progress = Progress::new(samples);
+        let (last, stats) = play(&mut renderer, &options.scene, show, &progress)?;
         match show {
-            Show::Lit => output.write_picture(renderer.read_averaged(last, self.samples)?)?,
-            Show::Levels { .. } | Show::Maps => {
-                output.write_picture(renderer.read_averaged(last, 1)?)?
+            Show::Lit | Show::Levels { .. } | Show::Maps => {
+                output.write_picture(renderer.read_averaged(last, samples, &progress)?)?
             }
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }

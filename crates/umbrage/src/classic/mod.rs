@@ -1,5 +1,6 @@
 //! The classic technique: cascades, an atlas and cubes, drawn by the hardware rasterizer.
 
+mod blur;
 pub mod layout;
 pub mod pass;
 mod pipelines;
@@ -13,14 +14,20 @@ use wgpu::BufferUsages;
 
 use self::pipelines::Pipelines;
 use crate::gpu::buffer::Storage;
+use crate::gpu::jobs::QueuedJob;
+use crate::gpu::texture::Layers;
 use crate::plan::maps::Planner;
 use crate::plan::maps::cache::ATLAS_LAYER;
 use crate::plan::maps::limits::Limits;
 use crate::report::{MapCounts, Report};
+use crate::sample::Storing;
 
 pub struct Maps {
     pub limits: Limits,
     planner: Planner,
+    storing: Storing,
+    /// The cascades and the atlas as they are drawn. The lookup reads them, or blurred copies.
+    depths: [Layers; 2],
     /// Width, height and layers of the cascades and of the atlas, or zeros while there is none.
     sizes: [[u32; 3]; 2],
     /// For each of the two, the frames for which no light has needed it.
@@ -32,6 +39,7 @@ pub struct Maps {
     pass_uniforms: Storage,
     pass_stride_bytes: u32,
     buckets: Storage,
+    blur_jobs: Vec<QueuedJob>,
 
     /// What the last plan saw: the version of the sway, and each eye with the size of its pixels.
     sway_version: u32,
@@ -48,6 +56,9 @@ impl Maps {
         Self {
             limits,
             planner: Planner::default(),
+            storing: Storing::Maps,
+            depths: [(); 2].map(|()| Layers::placeholder(device)),
+            blur_jobs: vec![],
             sizes: [[0; 3]; 2],
             idle_frames: [0; 2],
             lamp_texels: 0,
@@ -78,13 +89,15 @@ impl Maps {
     /// Adds what the CPU knows of a frame that `was_planned`, or of one that left every map as it was.
     pub fn describe(&self, report: &mut Report, was_planned: bool, casters: u32) {
         let Planner { cache, atlas, cascade_halvings, .. } = &self.planner;
-        let passes = if was_planned { &cache.passes[..] } else { &[] };
+        let passes = cache.passes().take(if was_planned { usize::MAX } else { 0 });
         let [[cascade_texels, _, cascade_layers], [width, height, _]] = self.sizes;
         report.maps = MapCounts {
             drawn: passes.len() as u32,
-            drawn_cascades: passes.iter().filter(|pass| pass.map.place.layer != ATLAS_LAYER).count()
-                as u32,
-            cached: cache.counts.cached + (cache.passes.len() - passes.len()) as u32,
+            drawn_cascades: passes
+                .clone()
+                .filter(|pass| pass.map.place.layer != ATLAS_LAYER)
+                .count() as u32,
+            cached: cache.counts.cached + (cache.passes().len() - passes.len()) as u32,
             empty: cache.counts.empty,
             pending: cache.counts.pending,
             casters_culled: passes.len() as u64 * u64::from(casters),
@@ -96,10 +109,11 @@ impl Maps {
             atlas_packs: atlas.packs,
             ..if was_planned { self.recorded } else { MapCounts::default() }
         };
+        let mut passes = passes.peekable();
         for row in &mut report.lights {
-            let own = passes.partition_point(|pass| pass.map.light <= row.light);
             row.maps_drawn =
-                (own - passes.partition_point(|pass| pass.map.light < row.light)) as u32;
+                std::iter::from_fn(|| passes.next_if(|pass| pass.map.light == row.light)).count()
+                    as u32;
             let faces = self.planner.faces.get(row.light as usize).into_iter().flatten().flatten();
             row.tile_texels = faces.map(|place| place.side).max().unwrap_or(0);
         }

@@ -7,6 +7,7 @@ use super::pipelines::Program;
 use crate::common::cull::LISTS_WGSL;
 use crate::common::layout::CLUSTERS;
 use crate::common::{Common, FrameInput};
+use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::Kernel;
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::plan::maps::cache::{ATLAS_LAYER, MapPart, Pass, Place};
@@ -50,17 +51,18 @@ impl Maps {
         &mut self,
         recorder: &mut Recorder,
         common: &Common,
+        jobs: &Jobs,
         input: &FrameInput,
         draw_batch: DrawBatch,
     ) {
         self.recorded = MapCounts::default();
-        let passes = &self.planner.cache.passes;
-        if passes.iter().any(|pass| pass.survey.casters > 0) {
+        if self.planner.cache.passes().any(|pass| pass.survey.casters > 0) {
             common.cull(recorder, input.scene);
             self.sort(recorder, common, input.scene);
         }
-        if !passes.is_empty() {
+        if self.planner.cache.passes().len() > 0 {
             self.draw(recorder, common, input, draw_batch);
+            self.blur(recorder, common, jobs);
         }
     }
 
@@ -76,7 +78,7 @@ impl Maps {
             self.buckets.write_as("array<atomic<u32>>"),
         ];
         let (clusters, buckets) =
-            (common.lists.sizes[CLUSTERS as usize], 2 * self.planner.cache.passes.len() as u32);
+            (common.lists.sizes[CLUSTERS as usize], 2 * self.planner.cache.passes().len() as u32);
         for (name, threads) in
             [("count_buckets", clusters), ("place_buckets", buckets), ("fill_buckets", clusters)]
         {
@@ -108,22 +110,22 @@ impl Maps {
         let [pass_group, scene_group] =
             self.pipelines.groups(&self.pass_uniforms.buffer, &bindings);
         let mut layers =
-            cache.passes.iter().fold(0u64, |layers, pass| layers | 1 << pass.map.place.layer);
+            cache.passes().fold(0u64, |layers, pass| layers | 1 << pass.map.place.layer);
         recorder.stage("draw");
         while layers != 0 {
             let layer = layers.trailing_zeros();
             layers &= layers - 1;
             let target = if layer == ATLAS_LAYER {
-                &common.atlas.targets[0]
+                &self.depths[1].targets[0]
             } else {
-                &common.cascades.targets[layer as usize]
+                &self.depths[0].targets[layer as usize]
             };
             let keeps_others = cache.kept_layers & 1 << layer != 0;
             let mut render = recorder.depth_pass(target, keeps_others, layers == 0);
             self.recorded.render_passes += 1;
 
             for (pass, draw) in
-                cache.passes.iter().zip(0..).filter(|(pass, _)| pass.map.place.layer == layer)
+                cache.passes().zip(0..).filter(|(pass, _)| pass.map.place.layer == layer)
             {
                 let Place { corner: [x, y], side, .. } = pass.map.place;
                 let enter = |render: &mut wgpu::RenderPass| {

@@ -8,6 +8,7 @@ use crate::common::layout::{Draw, GROUPS_DISPATCH, LAMP_FACE, Page, Plan, STATE_
 use crate::common::lights::sun_source;
 use crate::common::lists::Needs;
 use crate::common::{Common, FrameInput};
+use crate::gpu::jobs::Jobs;
 use crate::gpu::layout::Rows;
 use crate::gpu::upload::Uploads;
 use crate::plan::bounds::Bounds;
@@ -89,8 +90,15 @@ fn draw_of(map: &Map) -> Draw {
     Draw { page, kinds: STILL | MOVING | coarse | uncut, is_floor: 1, ..Default::default() }
 }
 
+/// Keeps a dither still while a cascade scrolls, or a tile moves in the atlas.
+fn grid_shift(map: &Map, texel_size: f64) -> glam::UVec2 {
+    let middle = map.volume.local_from_world * map.volume.origin / texel_size;
+    let middle = if map.volume.is_lamp() { DVec3::ZERO } else { middle.round() };
+    middle.truncate().as_i64vec2().as_uvec2().wrapping_sub(map.place.corner.into())
+}
+
 /// Enough for every caster that the surveys found.
-fn needs_of(passes: &[Pass], scene: &Scene) -> Needs {
+fn needs_of<'a>(passes: impl Iterator<Item = &'a Pass>, scene: &Scene) -> Needs {
     let mut needs = Needs::default();
     for Pass { survey, .. } in passes {
         // The GPU's boxes around groups are a little larger.
@@ -110,11 +118,18 @@ fn tile_word(place: Option<Place>) -> u32 {
 }
 
 impl Maps {
-    pub fn send(&mut self, common: &mut Common, uploads: &mut Uploads, input: &FrameInput) {
+    pub fn send(
+        &mut self,
+        common: &mut Common,
+        uploads: &mut Uploads,
+        jobs: &mut Jobs,
+        input: &FrameInput,
+    ) {
         self.plan(input, common.lists.throttle);
+        self.queue_blurs(jobs);
         self.send_lookup(common, uploads, input);
         self.send_passes(common, uploads, input);
-        let count = self.planner.cache.passes.len() as u32;
+        let count = self.planner.cache.passes().len() as u32;
         let (plan, mut dispatches) = common.begin_plan(input);
         dispatches[GROUPS_DISPATCH as usize].y = count;
         common.send_plan(uploads, Plan { slots: count, ..plan }, dispatches);
@@ -185,27 +200,27 @@ impl Maps {
     }
 
     fn send_passes(&mut self, common: &mut Common, uploads: &mut Uploads, input: &FrameInput) {
-        let passes = &self.planner.cache.passes;
+        let passes = self.planner.cache.passes();
         common.fit_draws(passes.len());
-        common.lists.fit(&common.device, needs_of(passes, input.scene));
+        common.lists.fit(&common.device, needs_of(passes.clone(), input.scene));
         self.pass_uniforms
             .grow(&common.device, passes.len() as u64 * u64::from(self.pass_stride_bytes));
         self.buckets.grow(&common.device, passes.len() as u64 * u64::from(2 * 4 * BUCKET_WORDS));
 
         let stride_bytes = size_of::<Draw>() + STATE_BYTES;
-        for (pass, offset_bytes) in passes.iter().zip((0..).step_by(stride_bytes)) {
+        for (pass, offset_bytes) in passes.clone().zip((0..).step_by(stride_bytes)) {
             uploads.write(&common.draws.buffer, offset_bytes, &[draw_of(&pass.map)]);
             uploads.write_zeros(STATE_BYTES);
         }
         let world_from_position = DMat4::from_translation(DVec3::from(input.views[0].origin));
-        for (Pass { map, depth, .. }, draw) in passes.iter().zip(0..) {
+        for (Pass { map, depth, .. }, draw) in passes.clone().zip(0..) {
             let texel_size = 2.0 * map.volume.half_width / f64::from(map.place.side);
             let uniform = MapPass {
                 clip_from_position: (map.volume.clip_from_world(*depth) * world_from_position)
                     .as_mat4(),
                 draw,
                 depth_scale: if map.volume.is_lamp() { *depth } else { texel_size / depth } as f32,
-                ..Default::default()
+                grid_shift: grid_shift(map, texel_size),
             };
             uploads.write(
                 &self.pass_uniforms.buffer,
@@ -217,7 +232,7 @@ impl Maps {
     }
 
     pub fn clear_buckets(&self, encoder: &mut wgpu::CommandEncoder) {
-        if !self.planner.cache.passes.is_empty() {
+        if self.planner.cache.passes().len() > 0 {
             encoder.clear_buffer(&self.buckets.buffer, 0, None);
         }
     }

@@ -19,7 +19,9 @@ impl<'a> Feedback<'a> {
 
     /// Whether the same frame again would do nothing.
     pub fn is_settled(&self) -> bool {
-        !self.is_unfinished() && self.totals.step.0 == self.totals.previous_step.0
+        !self.is_unfinished()
+            && self.totals.rays_to_come.0 == 0
+            && self.totals.step.0 == self.totals.previous_step.0
     }
 
     /// Whether anything was left undrawn.
@@ -38,6 +40,8 @@ impl<'a> Feedback<'a> {
         report.sizing.effective_bias += report.sizing.overflow_bias;
         report.sizing.backup_slots = totals.backups.0;
         report.sizing.mask_halvings = totals.mask_halvings.0;
+        report.rays.gathered -= totals.rays_to_come.0;
+        report.rays.cut_short = totals.rays_cut_short.0;
         report.work = Work {
             clusters: totals.list_lengths[CLUSTERS as usize].0.into(),
             triangles: totals.triangles.0.into(),

@@ -10,6 +10,7 @@ use crate::plan::clipmap::UNIT_LEVEL;
 use crate::plan::lamp::Lamp;
 use crate::plan::maps::LAMP_NEAR;
 use crate::plan::position;
+use crate::sample;
 use crate::sample::layout::{CUBE, ONE_FACE, SUN, Source, TablesHeader};
 use crate::scene::light::Projection;
 use crate::scene::lights::LightEntry;
@@ -17,6 +18,7 @@ use crate::scene::lights::LightEntry;
 fn source(entry: &LightEntry, light_from_world: DMat3) -> Source {
     let [axis_x, axis_y, axis_z] = [0, 1, 2].map(|row| light_from_world.row(row).as_vec3());
     let (outline, half_axes) = entry.light.outline(light_from_world);
+    let contact = entry.light.contact;
     Source {
         outline,
         half_axes: Vec4::from_array(half_axes.to_cols_array().map(|part| part as f32)),
@@ -24,6 +26,10 @@ fn source(entry: &LightEntry, light_from_world: DMat3) -> Source {
         axis_y,
         axis_z,
         range: f32::MAX,
+        strength: entry.light.strength,
+        contact_length_heights: contact.map_or(0.0, |contact| contact.length_heights),
+        contact_thickness_lengths: contact.map_or(0.0, |contact| contact.thickness_lengths),
+        contact_distance: sample::distance(contact.and_then(|contact| contact.distance)),
         layers: entry.light.layers,
         version: entry.version,
         bias_texels: entry.light.bias_texels,

@@ -15,6 +15,8 @@ shared_with_wgsl! {
         DEPTH_STEPS: i32 = clipmap::DEPTH_STEPS_PER_TEXEL;
         MAX_SUNS: u32 = lights::MAX_SUNS as u32;
 
+        STORES_VARIANCE: u32 = super::Storing::Variance as u32;
+
         /// Kinds of light; 0 casts nothing.
         SUN: u32 = 1;
         ONE_FACE: u32 = 2;
@@ -46,6 +48,7 @@ shared_with_wgsl! {
     struct Camera {
         /// From (pixel of the viewport, nearness, 1), homogeneous.
         from_eye_from_pixel: Mat4,
+        pixel_from_eye: Mat4,
         footprint: Vec4,
         viewport: UVec4,
         eye_cell: IVec3,
@@ -91,13 +94,17 @@ shared_with_wgsl! {
         air_bias: f32,
         hero_bias: f32,
         sun_distance: f32,
+        blur_texels: f32,
         cutoff_radius_px: f32,
         cutoff_distance: f32,
         tap_count: u32,
-        /// Whether depth is in cascades and the atlas, and not in pages.
-        has_maps: u32,
+        /// One of `Storing`.
+        storing: u32,
         /// Levels by which a wide filter reads coarser. `level_bias` includes them.
         widening: i32,
+        _pad_0: u32,
+        _pad_1: u32,
+        _pad_2: u32,
     }
 
     /// A light. Its axes are the rows of `light_from_world`.
@@ -108,6 +115,11 @@ shared_with_wgsl! {
         range: f32,
         axis_z: Vec3,
         cos_half_angle: f32,
+        strength: f32,
+        /// 0 without contact shadows.
+        contact_length_heights: f32,
+        contact_thickness_lengths: f32,
+        contact_distance: f32,
         cell: IVec3,
         zoom: f32,
         fraction: Vec3,

@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DMat2, DMat3, DVec2, DVec3};
 
+use super::contact::ContactShadows;
 use crate::error::{Error, in_range, positive};
 use crate::plan::lamp::Lamp;
 use crate::plan::maps::options::MapOptions;
@@ -46,6 +47,10 @@ pub struct Light {
     pub bias_texels: f32,
     /// The same along their normal.
     pub normal_bias_texels: f32,
+    /// The share of it that a full shadow takes away, 0 to 1; default 1. A change redraws nothing.
+    pub strength: f32,
+    /// Short shadows traced through the depth buffer into the screen mask. Default: none.
+    pub contact: Option<ContactShadows>,
     /// For the classic technique. The others refuse anything but the default.
     pub maps: MapOptions,
 }
@@ -61,6 +66,8 @@ impl Light {
             layers: u32::MAX,
             bias_texels: 0.0,
             normal_bias_texels: 0.0,
+            strength: 1.0,
+            contact: None,
             maps: MapOptions::default(),
         }
     }
@@ -136,6 +143,15 @@ impl Light {
         }
     }
 
+    /// Whether it casts a penumbra.
+    pub(crate) fn has_size(&self) -> bool {
+        match self.kind {
+            LightKind::Directional { .. } => self.angular_diameter_rad > 0.0,
+            LightKind::Rectangle { .. } => true,
+            _ => self.radius > 0.0,
+        }
+    }
+
     /// Checks the light and reduces it to geometry.
     pub(super) fn projection(&self) -> Result<Projection, Error> {
         positive("the light's range", self.range)?;
@@ -143,6 +159,8 @@ impl Light {
         in_range("the light's angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
         in_range("the light's bias_texels", self.bias_texels, 0.0..=16.0)?;
         in_range("the light's normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
+        in_range("the light's strength", self.strength, 0.0..=1.0)?;
+        self.contact.as_ref().map_or(Ok(()), ContactShadows::validate)?;
         self.maps.validate()?;
         let cone = |at: [f64; 3], axis, half_angle| {
             Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))

@@ -10,6 +10,8 @@ impl Shadows {
     ///
     /// ```wgsl
     /// fn umbrage_visibility(light: u32, position: vec3f, normal: vec3f, view: u32) -> f32
+    /// fn umbrage_visibility_smooth(light: u32, position: vec3f, normal: vec3f, curve: UmbrageCurve, view: u32) -> f32
+    /// fn umbrage_curve(shading_normal: vec3f, position_steps: mat2x3f, normal_steps: mat2x3f) -> UmbrageCurve
     /// fn umbrage_visibility_in_air(light: u32, position: vec3f, view: u32) -> f32
     /// fn umbrage_level(light: u32, position: vec3f, view: u32) -> i32
     /// ```
@@ -19,7 +21,7 @@ impl Shadows {
         let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         let bindings: String =
             bindings.map(|(binding, number)| binding.declaration(slots.group, number)).collect();
-        let settings = Softness::Any.wgsl().concat() + Storing::Either.wgsl();
+        let settings = Softness::Any.wgsl().concat() + Storing::Any.wgsl();
         crate::shaders::lookup_declarations() + &bindings + &settings + LOOKUP_WGSL
     }
 

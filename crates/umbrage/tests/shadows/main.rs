@@ -6,10 +6,14 @@ mod budget;
 mod cache_is_exact;
 mod caching;
 mod casters;
+mod classic;
+mod contact;
+mod coverage;
 mod cutouts;
 mod deformation;
 mod edits;
 mod frames;
+mod glass;
 mod hero;
 mod host;
 mod invalidation;
@@ -23,4 +27,12 @@ mod receivers;
 mod reports;
 mod resolution;
 mod soft_faults;
+mod strength;
+mod terminator;
+mod traced;
 mod views;
+
+/// Default limits and no optional feature.
+fn device_descriptor() -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor { label: Some("tests"), ..Default::default() }
+}

@@ -1,7 +1,7 @@
 //! Edits of lights.
 
 use glam::DVec3;
-use umbrage::{Filter, LightKind};
+use umbrage::{Filter, LightKind, Splits};
 
 use super::World;
 
@@ -48,6 +48,21 @@ impl World {
         self.stage.configure(|config| config.filter = Some(Filter::Soft));
         self.stage
             .edit_light(id, |light| (light.radius, light.angular_diameter_rad) = (size, size));
+    }
+
+    pub fn change_resolution(&mut self) {
+        let id = self.random.pick(&self.lights());
+        self.stage.edit_light(id, |light| {
+            light.maps.resolution = Some(self.random.pick(&[64, 128, 256]))
+        });
+    }
+
+    pub fn change_cascades(&mut self) {
+        self.stage.edit_light(self.random.pick(&self.suns), |sun| {
+            sun.maps.splits = self.random.pick(&[Splits::Auto, Splits::Practical { lambda: 0.5 }]);
+            sun.maps.distance = self.random.pick(&[None, Some(9.0), Some(20.0)]);
+            sun.maps.coarse_cascades = self.random.pick(&[0, 1]);
+        });
     }
 
     pub fn switch_lamp(&mut self) {
