@@ -54,17 +54,24 @@ fn umbrage_window_side(window: UmbrageWindow, radius: f32) -> u32 {
 }
 
 // Sums over the band's blockers, each weighed by how much of the light it hides: of their heights, and of 1.
-fn umbrage_weigh(texels: UmbrageTexels, ramps: UmbrageRamps) -> vec2f {
+// Then a count of the lit texels.
+fn umbrage_weigh(texels: UmbrageTexels, ramps: UmbrageRamps) -> vec3f {
     let share = texels.blocks * (umbrage_share(ramps.from_start, texels.radius) - umbrage_share(ramps.from_end, texels.radius));
     let per_area = 1.0 / umbrage_reach_squared(min(abs(texels.radius), vec4f(0x1p20f)));
     // A blocker beside the cone still counts a little, as it may stand for one that was not read.
     let weight = share * per_area * max(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area, vec4f(0x1p-10f));
-    return vec2f(dot(weight, texels.height), umbrage_sum(weight));
+    return vec3f(dot(weight, texels.height), umbrage_sum(weight), 4.0 - umbrage_sum(texels.blocks));
 }
 
-// Of the band's blockers, or -1 if there is none. It reads the nearest 4×4 texels, and a quarter of a wider window.
-fn umbrage_mean_height(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> f32 {
-    var sums = vec2f();
+struct UmbrageSearch {
+    // Of the band's blockers, or -1 if there is none.
+    mean_height: f32,
+    has_light: bool,
+}
+
+// It reads the nearest 4×4 texels, and a quarter of a wider window.
+fn umbrage_search(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> UmbrageSearch {
+    var sums = vec3f();
     let middle = umbrage_window_corner(window, 4u);
     for (var quad = 0u; quad < 4u; quad++) {
         sums += umbrage_weigh(umbrage_read_texels(window, middle + (vec2u(2u * quad, quad) & vec2u(2u)), UMBRAGE_QUAD), ramps);
@@ -74,7 +81,7 @@ fn umbrage_mean_height(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) ->
     for (var at = vec2u(); at.y < blocks_side; at = umbrage_next_block(at, 4u, blocks_side)) {
         sums += umbrage_weigh(umbrage_read_texels(window, corner + at, UMBRAGE_ROOKS), ramps);
     }
-    return select(-1.0, sums.x / sums.y, sums.y > 0.0);
+    return UmbrageSearch(select(-1.0, sums.x / sums.y, sums.y > 0.0), sums.z > 0.0);
 }
 
 // The shares of `UmbrageCover`.
@@ -150,15 +157,19 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     }
 
     var ramps = UmbrageRamps(select(umbrage_ramp_to(start), vec2f(0.0, 1.0), is_first), select(umbrage_ramp_to(end), vec2f(), band.is_last));
-    let height = umbrage_mean_height(window, ramps, umbrage_window_side(window, most_radius));
+    let search = umbrage_search(window, ramps, umbrage_window_side(window, most_radius));
+    let height = search.mean_height;
     if height < 0.0 && band.assumed_radius < 0.0 {
         return UMBRAGE_NO_COVER;
+    }
+    let radius = min(select(height * window.radius_per_depth, band.assumed_radius * per_unit, height < 0.0), most);
+    if !search.has_light && !band.follows_wider {
+        return UmbrageCover(vec3f(0.0, 1.0, 0.0), radius * found.scale.world_per_texel);
     }
     if is_first {
         // No band follows, so its blockers count as the narrower ones, and settle what is left.
         ramps.from_start = ramps.from_end;
     }
-    let radius = select(height * window.radius_per_depth, band.assumed_radius * per_unit, height < 0.0);
-    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), min(radius, most), blur);
+    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), radius, blur);
     return UmbrageCover(umbrage_shares(window, ramps, kernel, height, noise), kernel.radius * found.scale.world_per_texel);
 }
