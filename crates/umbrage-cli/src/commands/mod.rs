@@ -8,8 +8,6 @@ mod render;
 
 use anyhow::Result;
 
-use crate::options::not_in_this_version;
-
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Render a scene to a picture
@@ -34,7 +32,7 @@ impl Command {
             Self::Compare(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Info(command) => command.run(),
-            Self::View { .. } => Err(not_in_this_version("umbrage view")),
+            Self::View { .. } => Err(anyhow::anyhow!("umbrage view is not in this version")),
         }
     }
 }

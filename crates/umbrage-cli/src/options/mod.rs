@@ -17,11 +17,6 @@ pub fn scene_help() -> String {
     format!("A .gltf or .glb file, or one of {}", names.join(", "))
 }
 
-/// The error for something that the command line names but that is not built.
-pub fn not_in_this_version(what: &str) -> anyhow::Error {
-    anyhow::anyhow!("{what} is not in this version")
-}
-
 /// What to draw and how, for every command that draws.
 #[derive(clap::Args)]
 pub struct Options {

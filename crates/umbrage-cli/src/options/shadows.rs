@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, de::IntoDeserializer};
 use umbrage::{Config, ContactShadows};
 
-use super::{not_in_this_version, values};
+use super::values;
 use crate::shadows::LightStyle;
 
 /// The page pool is one storage binding.

@@ -20,15 +20,18 @@ fn umbrage_unpack_moments(texel: vec2f) -> UmbrageMoments {
     return UmbrageMoments(texel.x, spread.x, texel.x - spread.y);
 }
 
-// How fast an exponential shadow closes, for each texel between a caster and its receiver.
-const UMBRAGE_FALLOFF_PER_TEXEL = 0.5;
+// How fast an exponential shadow closes, for each texel between a caster and its receiver. On a slope the
+// farthest texels under the blur outweigh the rest and eat into the shadow, so a wide blur closes slowly.
+fn umbrage_falloff_per_texel() -> f32 {
+    return 0.75 / max(umbrage_frame.blur_texels, 1.5);
+}
 
 // The exponent of a depth. `texel` is a sun's depth per texel, or the share by which a lamp's grows.
 fn umbrage_exponent(depth: f32, texel: f32, is_lamp: bool) -> f32 {
-    return select(depth, log(max(depth, 1e-30)), is_lamp) * UMBRAGE_FALLOFF_PER_TEXEL / texel;
+    return select(depth, log(max(depth, 1e-30)), is_lamp) * umbrage_falloff_per_texel() / texel;
 }
 
 fn umbrage_depth_of_exponent(exponent: f32, texel: f32, is_lamp: bool) -> f32 {
-    let depth = exponent * texel / UMBRAGE_FALLOFF_PER_TEXEL;
+    let depth = exponent * texel / umbrage_falloff_per_texel();
     return select(depth, exp(min(depth, 0.0)), is_lamp);
 }

@@ -1,15 +1,13 @@
 // Visibility from variance and exponential maps, which were blurred when they were drawn.
 
-// Chebyshev's bound is far too bright in its tail, so this much of it counts as dark.
-const UMBRAGE_BLEEDING = 0.15;
-
+// Chebyshev's bound, which is exact for one flat caster over one flat receiver.
 fn umbrage_variance_visibility(moments: UmbrageMoments, own: f32, slope_under_blur: f32) -> f32 {
     let behind = max(moments.mean - own, 0.0) / max(moments.deviation, 1e-30);
     let bound = 1.0 / (1.0 + min(behind * behind, 1e30));
     // Behind every depth there is no light, however widely they vary. That is what stops light from bleeding
     // through where one caster lies over another.
     let is_in_umbra = own + slope_under_blur < moments.farthest;
-    return select(saturate((bound - UMBRAGE_BLEEDING) / (1.0 - UMBRAGE_BLEEDING)), 0.0, is_in_umbra);
+    return select(bound, 0.0, is_in_umbra);
 }
 
 fn umbrage_prefiltered(found: UmbrageFound, plane: UmbragePlane, is_lamp: bool) -> f32 {
