@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::stage::{ARGUMENTS, Stage};
 
 /// The roof is 64 pixels wide, and its shadow lies right beside it.
-const LARGE: &str = "stage.glb --size 256x256 --sun 1,-1,0 --filter hard --budget-mib 8";
+const LARGE: &str = "stage.glb --size 256x256 --sun 1,-1,0 --filter hard --settings fine.toml";
 const ROOF_START: u32 = 96;
 const ROOF_PIXELS: u32 = 64;
 /// The texels along the edges of holes may fall either way.
@@ -57,6 +57,7 @@ fn roof_and_shadow(stage: &Stage) -> [Vec<bool>; 2] {
     let mut png = Cursor::new(vec![]);
     holes.write_to(&mut png, ImageFormat::Png).unwrap();
     let sandbox = (stage.sandbox())
+        .with_file("fine.toml", "budget_mib = 16\ndetail_bias = -1.5")
         .with_file("holes.png", png.into_inner())
         .with_file("attributes.bin", bytemuck::bytes_of(&ATTRIBUTES));
     sandbox.run(&format!("render {LARGE} --samples 1 -o lit.png"));

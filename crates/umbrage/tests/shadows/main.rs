@@ -6,6 +6,7 @@ mod budget;
 mod cache_is_exact;
 mod caching;
 mod casters;
+mod classic;
 mod contact;
 mod coverage;
 mod cutouts;
