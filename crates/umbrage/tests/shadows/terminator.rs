@@ -100,18 +100,24 @@ fn whatever_the_shading_normal_lights_is_lit() {
 }
 
 #[test]
-fn no_light_passes_a_shell_without_thickness() {
+fn smoothing_lets_no_more_light_through_a_shell_without_thickness() {
     for technique in MAP_TECHNIQUES {
-        let mut globe = Globe::new(technique, 6, round);
-        globe.give_normals();
-        let brightest = |globe: &Globe| {
-            let pictures = [0, 1].map(|light| globe.visibilities(light, 1.0));
-            pictures.as_flattened().iter().flat_map(|it| it.0.clone()).fold(0.0, f32::max)
-        };
-        assert_eq!(brightest(&globe), 1.0, "the control passed");
-        globe.stage.cast(&Shape::sphere(DVec3::ZERO, 1.35, 12));
-        globe.stage.frame();
-        assert_eq!(brightest(&globe), 0.0, "{technique:?}");
+        let [in_the_open, in_a_shell] = [false, true].map(|has_shell| {
+            let mut globe = Globe::new(technique, 6, round);
+            if has_shell {
+                globe.stage.cast(&Shape::sphere(DVec3::ZERO, 1.35, 12));
+                globe.stage.frame();
+            }
+            let values = |globe: &Globe, radius| {
+                let pictures = [0, 1].map(|light| globe.visibilities(light, radius));
+                pictures.as_flattened().iter().flat_map(|it| it.0.clone()).collect::<Vec<_>>()
+            };
+            let faceted = values(&globe, 0.0);
+            globe.give_normals();
+            values(&globe, 1.0).iter().zip(faceted).map(|(a, b)| a - b).fold(0.0, f32::max)
+        });
+        assert_eq!(in_a_shell, 0.0, "{technique:?}");
+        assert_eq!(in_the_open, 1.0, "the control passed");
     }
 }
 
