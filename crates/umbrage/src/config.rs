@@ -15,6 +15,8 @@ pub enum Technique {
     Virtual,
     /// Cascades, an atlas and cubes, drawn by the hardware rasterizer. It needs no depth prepass.
     Classic,
+    /// Rays from the depth buffer, gathered in the screen mask. The WGSL lookup reads coarse pages.
+    Traced,
 }
 
 impl Technique {
@@ -28,6 +30,7 @@ impl Technique {
         let technique = match self {
             Self::Virtual => "virtual",
             Self::Classic => "classic",
+            Self::Traced => "traced",
         };
         if is_asked && self != owner {
             Err(Error::NotInTechnique { what, technique })
@@ -64,8 +67,10 @@ pub enum Filter {
     /// 3×3 bilinear taps, two thirds of [`Config::filter_radius_texels`] apart.
     Pcf,
     /// Sixteen bilinear taps in a disc of [`Config::filter_radius_texels`].
-    #[default]
     Poisson,
+    /// Penumbrae as wide as the light's size and the blocker's distance make them.
+    #[default]
+    Soft,
 }
 
 /// Which triangles do not cast. The front is counter-clockwise in the mesh's own space.
@@ -89,10 +94,13 @@ pub struct Config {
     pub technique: Technique,
     /// Default: high.
     pub quality: Quality,
-    /// `None` takes the quality level's filter, which is Poisson.
+    /// `None` takes the quality level's filter, which is soft from high up. A change to or from soft empties the cache.
     pub filter: Option<Filter>,
     /// Radius of the Poisson disc, 0.5 to 8; default 1.5. Above 1.5 it reads coarser levels, so the cost stays flat.
     pub filter_radius_texels: f32,
+    /// For hosts with temporal antialiasing: the soft filter reads 12 texels of a wide penumbra, not up to
+    /// 144, in a pattern that turns whenever the first view moves or jitters. Default: off.
+    pub temporal_noise: bool,
     /// Cap on depth storage, 1 and up. `None` takes the quality level's. The pool also stays within the
     /// device's `max_storage_buffer_binding_size`. A change empties the cache.
     pub budget_mib: Option<u32>,
@@ -121,6 +129,14 @@ pub struct Config {
     pub face_culling: FaceCulling,
     /// For the classic technique. The others refuse anything but the default.
     pub classic: ClassicConfig,
+    /// Traced only: soft rays from each pixel to each light in one frame, 1 to 256. The cost is proportional.
+    /// `None` takes the quality level's: 1, 2, 4 or 8.
+    pub rays_per_frame: Option<u32>,
+    /// Traced only: soft rays that are gathered over frames while nothing changes, 1 to 256. `None` takes
+    /// the quality level's: 16, 32, 128 or 256.
+    pub rays_per_still: Option<u32>,
+    /// Lets the traced technique use ray queries if the device has `EXPERIMENTAL_RAY_QUERY`. Default: on.
+    pub hardware_rays: bool,
 }
 
 impl Default for Config {
@@ -130,6 +146,7 @@ impl Default for Config {
             quality: Quality::default(),
             filter: None,
             filter_radius_texels: 1.5,
+            temporal_noise: false,
             budget_mib: None,
             detail_bias: None,
             air_bias: 3.0,
@@ -142,6 +159,9 @@ impl Default for Config {
             freeze_small_sway: true,
             face_culling: FaceCulling::None,
             classic: ClassicConfig::default(),
+            rays_per_frame: None,
+            rays_per_still: None,
+            hardware_rays: true,
         }
     }
 }
@@ -152,6 +172,7 @@ impl Config {
         match self.quality {
             _ if self.technique == Technique::Classic => 0,
             Quality::Off => 0,
+            _ if self.technique == Technique::Traced => crate::traced::POOL_MIB,
             Quality::Low => self.budget_mib.unwrap_or(32),
             Quality::Medium => self.budget_mib.unwrap_or(64),
             Quality::High => self.budget_mib.unwrap_or(128),
@@ -163,6 +184,7 @@ impl Config {
     pub fn effective_detail_bias(&self) -> f32 {
         self.detail_bias.unwrap_or(match self.quality {
             _ if self.technique == Technique::Classic => 0.0,
+            _ if self.technique == Technique::Traced => crate::traced::PAGE_BIAS,
             Quality::Low => 1.0,
             Quality::Medium => 0.5,
             Quality::Off | Quality::High => 0.0,
@@ -175,8 +197,13 @@ impl Config {
         self.filter.unwrap_or(match (self.technique, self.quality) {
             (Technique::Classic, Quality::Low) => Filter::Hard,
             (Technique::Classic, Quality::Medium) => Filter::Pcf,
+            (Technique::Traced, _) | (_, Quality::High | Quality::Ultra) => Filter::Soft,
             _ => Filter::Poisson,
         })
+    }
+
+    pub(crate) fn is_soft(&self) -> bool {
+        self.effective_filter() == Filter::Soft
     }
 
     /// Sway under this many texels is not drawn.
@@ -199,10 +226,13 @@ impl Config {
             (Technique::Virtual, "detail_bias", self.detail_bias.is_some()),
             (Technique::Virtual, "max_pages_per_frame", self.max_pages_per_frame.is_some()),
             (Technique::Classic, "`Config::classic`", self.classic != ClassicConfig::default()),
+            (Technique::Traced, "rays_per_frame", self.rays_per_frame.is_some()),
+            (Technique::Traced, "rays_per_still", self.rays_per_still.is_some()),
         ] {
             self.technique.require(owner, what, is_asked)?;
         }
         self.classic.validate()?;
+        self.validate_rays()?;
         in_range("filter_radius_texels", self.filter_radius_texels, 0.5..=8.0)?;
         in_range("budget_mib", self.budget_mib.unwrap_or(1), COUNT)?;
         in_range("detail_bias", self.effective_detail_bias(), -8.0..=8.0)?;

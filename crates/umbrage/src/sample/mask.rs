@@ -27,7 +27,8 @@ shared_with_wgsl! {
         values: u32,
         /// Of the lamps' resolution, when their groups did not fit.
         halvings: u32,
-        _pad_0: u32,
+        /// To each light so far, under the traced technique.
+        rays: u32,
         _pad_1: u32,
         _pad_2: u32,
     }

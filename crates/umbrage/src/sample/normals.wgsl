@@ -21,7 +21,7 @@ fn curve_step(pixel: vec2i, surface: UmbrageSurface, own_normal: vec3f, axis: ve
     return mat2x3f(select(on, back, is_back), shading_normal_at(pixel + select(axis, -axis, is_back)) - own_normal);
 }
 
-fn smoothed_at(pixel: vec2i, light: u32, surface: UmbrageSurface) -> UmbrageSurface {
+fn smoothed_at(pixel: vec2i, light: u32, surface: UmbrageSurface, texel_size: f32) -> UmbrageSurface {
     let to_light = umbrage_direction_to(light, surface.from_eye, job.view);
     var curve = UmbrageCurve(shading_normal_at(pixel), 0.0);
     // Nothing else needs the radius.
@@ -30,5 +30,5 @@ fn smoothed_at(pixel: vec2i, light: u32, surface: UmbrageSurface) -> UmbrageSurf
         let down = curve_step(pixel, surface, curve.normal, vec2i(0, CURVE_SPAN_PIXELS));
         curve = umbrage_curve(curve.normal, mat2x3f(across[0], down[0]), mat2x3f(across[1], down[1]));
     }
-    return umbrage_smoothed(surface, curve, to_light, job.view);
+    return umbrage_smoothed(surface, curve, to_light, texel_size);
 }

@@ -55,7 +55,7 @@ fn resolve_suns(@builtin(global_invocation_id) id: vec3u) {
         let surface = surface_at(vec2i(id.xy), nearness);
         let wanted_texel = umbrage_wanted_texel(surface.from_eye, job.view, 0.0);
         for (var sun = 0u; sun < plan.sun_count; sun++) {
-            let smoothed = smoothed_at(vec2i(id.xy), plan.suns[sun], surface);
+            let smoothed = smoothed_at(vec2i(id.xy), plan.suns[sun], surface, wanted_texel);
             let receiver = umbrage_sun_receiver(plan.suns[sun], smoothed.from_eye, job.view, wanted_texel);
             shadows |= shadow_byte(receiver, smoothed) << (8u * sun);
         }
@@ -110,7 +110,7 @@ fn resolve_lamps(@builtin(global_invocation_id) id: vec3u) {
     for (var word = 0u; word < plan.lamp_words; word++) {
         for (var lamps = bins[bin + 1u + word]; lamps != 0u; lamps &= lamps - 1u) {
             let light = 32u * word + firstTrailingBit(lamps);
-            let smoothed = smoothed_at(pixel, light, surface);
+            let smoothed = smoothed_at(pixel, light, surface, wanted_texel);
             var receiver = umbrage_lamp_receiver(light, smoothed.from_eye, job.view, wanted_texel);
             receiver.is_reached &= nearness > 0.0;
             shadows |= shadow_byte(receiver, smoothed) << shift;

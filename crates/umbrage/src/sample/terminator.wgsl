@@ -40,10 +40,9 @@ fn umbrage_is_near_terminator(normal: vec3f, to_light: vec3f) -> bool {
     return any(normal != vec3f()) && facing > -UMBRAGE_WIDEST_FACET_SINE && facing < UMBRAGE_WELL_LIT_FACING;
 }
 
-fn umbrage_smoothed(surface: UmbrageSurface, curve: UmbrageCurve, to_light: vec3f, view: u32) -> UmbrageSurface {
+fn umbrage_smoothed(surface: UmbrageSurface, curve: UmbrageCurve, to_light: vec3f, texel_size: f32) -> UmbrageSurface {
     let stray = length(cross(surface.normal, curve.normal));
     let facing = dot(surface.normal, to_light);
-    let texel_size = umbrage_wanted_texel(surface.from_eye, view, 0.0);
     if facing >= UMBRAGE_WELL_LIT_FACING {
         // Past a hollow edge the next facet rises over this one's plane, and a filter would draw a line there.
         let rise = min(stray, 2.0 * max(UMBRAGE_WIDEST_FACET_SINE - stray, 0.0));
@@ -71,5 +70,6 @@ fn umbrage_visibility_smooth(light: u32, position: vec3f, normal: vec3f, curve: 
     }
     let surface = umbrage_host_surface(position, normal, view);
     let to_light = umbrage_direction_to(light, surface.from_eye, view);
-    return umbrage_visibility_of(light, umbrage_smoothed(surface, curve, to_light, view), surface.from_eye, view);
+    let texel_size = umbrage_wanted_texel(surface.from_eye, view, 0.0);
+    return umbrage_visibility_of(light, umbrage_smoothed(surface, curve, to_light, texel_size), surface.from_eye, view);
 }

@@ -26,6 +26,7 @@ use crate::plan::maps::options::MapOptions;
 use crate::plan::pool::Demand;
 use crate::report::Report;
 use crate::scene::Scene;
+use crate::traced::Traced;
 
 /// A scene's casters and lights, and the shadows that follow from them.
 pub struct Shadows {
@@ -35,6 +36,7 @@ pub struct Shadows {
     common: Common,
     pages: Pages,
     maps: Maps,
+    traced: Option<Traced>,
 
     kernels: Kernels,
     uploads: Uploads,
@@ -72,6 +74,7 @@ impl Shadows {
             common: Common::new(device, budget.word_bytes()),
             pages: Pages::new(device, budget),
             maps: Maps::new(device, config.map_limits(device)),
+            traced: Traced::new(device, &config, 1),
             config,
             kernels: Kernels::new(device, crate::shaders::declarations()),
             uploads: Uploads::new(device),
@@ -125,6 +128,10 @@ impl Shadows {
         if budget != self.pages.budget {
             self.pages = Pages::new(&self.device, budget);
             self.common.start_anew(budget.word_bytes());
+        }
+        let tracing = |config: &Config| (config.technique, config.hardware_rays);
+        if tracing(&old) != tracing(&self.config) {
+            self.traced = Traced::new(&self.device, &self.config, self.scene.serial);
         }
         let drawing = |config: &Config| (config.freeze_small_sway, config.face_culling);
         if drawing(&old) != drawing(&self.config) {
@@ -207,7 +214,7 @@ fn check_room(
     if config.has_maps() {
         textures::check_room(limits, demand)
     } else {
-        budget.layout(demand).map(drop)
+        budget.layout(demand, config).map(drop)
     }
 }
 

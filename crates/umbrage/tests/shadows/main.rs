@@ -27,4 +27,10 @@ mod reports;
 mod resolution;
 mod strength;
 mod terminator;
+mod traced;
 mod views;
+
+/// Default limits and no optional feature.
+fn device_descriptor() -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor { label: Some("tests"), ..Default::default() }
+}

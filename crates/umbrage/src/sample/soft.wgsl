@@ -1,0 +1,76 @@
+// The soft filter: the share of a light's outline that the blockers leave free.
+//
+// Blockers are sorted by their radius into bands, an octave each, and every band is read on the level where
+// its radii fit one small window. From the widest down, each dims the light that passed those before it, so
+// a pebble keeps its crisp shadow inside the penumbra of a tree.
+
+// What a band finds counts in full once this share of its kernel is clear of wider blockers.
+const UMBRAGE_ENOUGH_KNOWN = 0.125;
+
+// The same receiver on the cube face that lies beyond the nearer side of its own, along x (0) or y (1).
+fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver {
+    let outwards = select(vec2f(-1.0), vec2f(1.0), receiver.position.xy >= vec2f()) * vec2f(f32(1u - axis), f32(axis));
+    var beyond = receiver;
+    beyond.part = umbrage_face_of(umbrage_from_face(receiver.part, vec3f(outwards, 0.0)));
+    beyond.position = umbrage_to_face(beyond.part, umbrage_from_face(receiver.part, receiver.position));
+    return beyond;
+}
+
+// A window that leaves texels out is wider than the border of a cube's face. Near a seam it reads the
+// faces beyond too, and each counts by its share of the kernel.
+fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, number: i32, band: UmbrageBand) -> UmbrageCover {
+    let to_seams = receiver.position.z - abs(receiver.position.xy);
+    var pending = 1u;
+    var texel = 0.0;
+    var shares = mat3x3f();
+    var radius = -1.0;
+    var is_read = vec3f();
+    for (var face = 0u; pending != 0u; face = firstTrailingBit(pending)) {
+        pending &= pending - 1u;
+        var on_face = receiver;
+        if receiver.is_lamp && face != 0u {
+            on_face = umbrage_across_seam(receiver, face - 1u);
+        }
+        var found = finest;
+        if number > 0 {
+            found = umbrage_find(on_face, number);
+        }
+        let cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, umbrage_noise(finest.texel));
+        if face == 0u {
+            texel = found.scale.world_per_texel;
+            let is_near = to_seams < vec2f(min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z));
+            if !receiver.is_lamp || number == 0 || found.stride <= 1u || !any(is_near) || umbrage_tables.lights[receiver.light].kind != UMBRAGE_CUBE {
+                return cover;
+            }
+            pending = 2u * u32(is_near.x) + 4u * u32(is_near.y);
+        }
+        let is_face = vec3f(vec3u(0u, 1u, 2u) == vec3u(face)) * f32(found.side != 0u);
+        shares += mat3x3f(cover.shares * is_face.x, cover.shares * is_face.y, cover.shares * is_face.z);
+        is_read += is_face;
+        radius = max(radius, cover.radius);
+    }
+    let beyond = 1.0 - smoothstep(vec2f(-1.0), vec2f(1.0), to_seams / (max(radius, 0.0) + texel / 2.0));
+    let weights = vec3f((1.0 - beyond.x) * (1.0 - beyond.y), beyond * (1.0 - beyond.yx / 2.0)) * is_read;
+    return UmbrageCover(shares * weights / dot(weights, vec3f(1.0)), radius);
+}
+
+fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, view: u32) -> f32 {
+    let widest = umbrage_widest_penumbra(receiver, umbrage_spread(receiver), surface.from_eye, view);
+    let last_band = umbrage_last_band(widest / finest.scale.world_per_texel);
+    // The light that passes the bands so far, and the share of it that narrower ones seem to leave.
+    var passed = 1.0;
+    var left = 1.0;
+    for (var number = last_band; number >= 0 && passed * left > 0.0; number--) {
+        let end = umbrage_frame.band_texels * umbrage_two_to(number) * finest.scale.world_per_texel;
+        let band = UmbrageBand(select(0.0, end / 2.0, number > 0), end, widest, number == last_band, passed < 1.0, left < 1.0);
+        let cover = umbrage_cover_on_faces(receiver, surface, finest, number, band);
+        if cover.radius < 0.0 {
+            continue;
+        }
+        let own = cover.shares.y;
+        let known = cover.shares.x + cover.shares.z;
+        passed *= saturate(1.0 - own / max(known + own, UMBRAGE_ENOUGH_KNOWN));
+        left = mix(left, cover.shares.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - own), 1e-6)));
+    }
+    return passed * left;
+}
