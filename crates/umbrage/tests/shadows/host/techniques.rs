@@ -2,12 +2,12 @@
 
 use umbrage::{Config, Filter, Technique};
 
-use super::config;
+use super::{classic, config};
 
 pub const MAP_TECHNIQUES: [Technique; 2] = [Technique::Virtual, Technique::Classic];
 
 /// With the Poisson filter.
 pub fn filtered(technique: Technique) -> Config {
-    let budget_mib = config().budget_mib.filter(|_| technique == Technique::Virtual);
-    Config { technique, budget_mib, filter: Some(Filter::Poisson), ..config() }
+    let base = if technique == Technique::Classic { classic() } else { config() };
+    Config { filter: Some(Filter::Poisson), ..base }
 }
