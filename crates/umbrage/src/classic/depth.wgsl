@@ -13,7 +13,7 @@ fn corner_of(vertex: u32, instance: u32) -> Corner {
     let bucket = (2u * map_pass.draw + u32(HAS_CUTOUTS)) * UMBRAGE_BUCKET_WORDS;
     let item = lists[plan.list_starts[BANDS] + buckets[bucket + UMBRAGE_BUCKET_START] + instance];
     let pair = pairs[item.x];
-    var corner = Corner(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(), NONE, 0u, map_pass.grid_shift);
+    var corner = Corner(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(), NONE, NONE, map_pass.grid_shift);
     let triangle = item.y * RUN + vertex / 3u;
     if triangle >= pair.triangles {
         return corner;
@@ -58,7 +58,12 @@ fn place_cutout(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ins
 @fragment
 fn cut_out(corner: Corner) {
     let moves = mat2x2f(dpdx(corner.in_cutout.xy), dpdy(corner.in_cutout.xy));
-    if !passes_at(corner.cutout, corner.pattern, corner.in_cutout, moves, vec2u(corner.clip.xy) + corner.grid_shift) {
+    let texel = vec2u(corner.clip.xy) + corner.grid_shift;
+    var point = corner.in_cutout;
+    if must_scatter(corner.cutout, is_outside_image(corner.cutout, point.xy), moves) {
+        point = scattered(point, moves, texel);
+    }
+    if !passes_at(corner.cutout, corner.pattern, point, texel) {
         discard;
     }
 }

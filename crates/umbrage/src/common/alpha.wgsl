@@ -3,8 +3,9 @@
 struct AlphaTest {
     // Of the cutout, or `NONE`.
     address: u32,
-    // Of the dither, if the cutout is blended.
+    // Of the dither, or `NONE` unless the cutout is blended.
     pattern: u32,
+    scatters: bool,
     // For each corner: its place in texels, and the factor on its alpha.
     corners: mat3x3f,
 }
@@ -21,7 +22,7 @@ fn alpha_corner(caster: u32, cutout: CutoutHeader, index: u32) -> vec3f {
 // Tells the panes of one caster apart by their planes, and casters by their numbers.
 fn dither_pattern(caster: u32, cutout: CutoutHeader, corners: vec3u) -> u32 {
     if cutout.is_blended == 0u {
-        return 0u;
+        return NONE;
     }
     let row = &casters[caster];
     let corner = load_vec3(row.positions + 3u * corners.x);
@@ -36,10 +37,10 @@ fn dither_pattern(caster: u32, cutout: CutoutHeader, corners: vec3u) -> u32 {
 
 fn alpha_test_of(caster: u32, corners: vec3u) -> AlphaTest {
     if !HAS_CUTOUTS || casters[caster].cutout == NONE {
-        return AlphaTest(NONE, 0u, mat3x3f());
+        return AlphaTest(NONE, NONE, false, mat3x3f());
     }
     let cutout = load_cutout(casters[caster].cutout);
-    return AlphaTest(casters[caster].cutout, dither_pattern(caster, cutout, corners), mat3x3f(
+    return AlphaTest(casters[caster].cutout, dither_pattern(caster, cutout, corners), false, mat3x3f(
         alpha_corner(caster, cutout, corners.x),
         alpha_corner(caster, cutout, corners.y),
         alpha_corner(caster, cutout, corners.z),
@@ -79,37 +80,62 @@ fn opacity_at(address: u32, point: vec3f) -> f32 {
     return select(f32(alpha >= 255.0 * cutout.cutoff), saturate(alpha / 255.0), cutout.is_blended != 0u);
 }
 
-// How often an image repeats along u and v, per texel of its own. One with no pattern in it still repeats
-// where coordinates run outside it.
-fn repeats_at(cutout: CutoutHeader, place: vec2f) -> vec2f {
-    let size = vec2f(cutout.size);
-    let is_tiled = any(abs(place - size / 2.0) > 0.51 * size);
+// Whether texels must read the image anywhere within them, and not at their centres. That keeps the
+// coverage but frays edges, so it is only for patterns that the centres would get wrong. `moves` is what the
+// place in the image gains from one texel to the next, along x and along y.
+fn must_scatter(address: u32, is_tiled: bool, moves: mat2x2f) -> bool {
+    let cutout = load_cutout(address);
+    // An image with no pattern in it still repeats where coordinates run outside it.
     let can_tile = (cutout.wrap != vec2u(WRAP_CLAMP)) & (cutout.size > vec2u(1u)) & vec2(is_tiled);
     let of_tiles = select(vec2f(), 1.0 / wrap_period(cutout), can_tile);
-    return select(of_tiles, cutout.cycles_per_texel, cutout.cycles_per_texel > vec2f());
+    let cycles = select(of_tiles, cutout.cycles_per_texel, cutout.cycles_per_texel > vec2f());
+    return beats_against_grid(vec2f(cycles.x, 0.0) * moves, vec2f(0.0, cycles.y) * moves);
 }
 
-// Whether a texel of the light's grid holds the surface. `moves` is what the point's place gains from one
-// texel to the next, along x and along y.
-fn passes_at(address: u32, pattern: u32, point: vec3f, moves: mat2x2f, texel: vec2u) -> bool {
-    let cycles = repeats_at(load_cutout(address), point.xy);
-    var shift = vec2f();
-    if any(cycles != vec2f()) {
-        let u = vec2f(cycles.x, 0.0) * moves;
-        let v = vec2f(0.0, cycles.y) * moves;
-        // Reading anywhere in the texel keeps the coverage but frays edges, so it is only for patterns that
-        // the centres would get wrong. The last two are a diagonal mesh's.
-        if beats_against_grid(u) || beats_against_grid(v) || beats_against_grid(u + v) || beats_against_grid(u - v) {
-            shift = moves * (spread_over(texel) - 0.5);
-        }
+fn is_outside_image(address: u32, place: vec2f) -> bool {
+    let size = vec2f(load_cutout(address).size);
+    return any(abs(place - size / 2.0) > 0.51 * size);
+}
+
+fn scattered(point: vec3f, moves: mat2x2f, texel: vec2u) -> vec3f {
+    return point + vec3f(moves * (spread_over(texel) - 0.5), 0.0);
+}
+
+// Whether a texel of the light's grid holds the surface.
+fn passes_at(address: u32, pattern: u32, point: vec3f, texel: vec2u) -> bool {
+    var threshold = 0.5;
+    if pattern != NONE {
+        threshold = dither_threshold(texel, pattern);
     }
-    return opacity_at(address, point + vec3f(shift, 0.0)) > dither_threshold(texel, pattern);
+    return opacity_at(address, point) > threshold;
 }
 
-// The same from weights, which need not add up to 1, and what they gain along x and along y.
-fn passes(test: AlphaTest, weights: vec3f, steps: mat2x3f, texel: vec2u) -> bool {
+// `steps` is what the weights gain from one texel to the next, along x and along y.
+fn alpha_moves(test: AlphaTest, weights: vec3f, steps: mat2x3f) -> mat2x2f {
     let point = alpha_point(test, weights);
     let sums = vec3f(1.0) * steps;
     let moves = mat2x2f((test.corners * steps[0] - point * sums.x).xy, (test.corners * steps[1] - point * sums.y).xy);
-    return passes_at(test.address, test.pattern, point, moves * (1.0 / (weights.x + weights.y + weights.z)), texel);
+    return moves * (1.0 / (weights.x + weights.y + weights.z));
+}
+
+// Decides once for a triangle, from the weights in the middle of what it covers, whether it scatters.
+fn fitted_to_grid(test: AlphaTest, weights: vec3f, steps: mat2x3f) -> AlphaTest {
+    var fitted = test;
+    if HAS_CUTOUTS && test.address != NONE {
+        let is_tiled = is_outside_image(test.address, test.corners[0].xy) || is_outside_image(test.address, test.corners[1].xy)
+            || is_outside_image(test.address, test.corners[2].xy);
+        if is_tiled || any(load_cutout(test.address).cycles_per_texel != vec2f()) {
+            fitted.scatters = must_scatter(test.address, is_tiled, alpha_moves(test, weights, steps));
+        }
+    }
+    return fitted;
+}
+
+// `passes_at` from weights, which need not add up to 1.
+fn passes(test: AlphaTest, weights: vec3f, steps: mat2x3f, texel: vec2u) -> bool {
+    var point = alpha_point(test, weights);
+    if test.scatters {
+        point = scattered(point, alpha_moves(test, weights, steps), texel);
+    }
+    return passes_at(test.address, test.pattern, point, texel);
 }

@@ -20,19 +20,24 @@ fn dither_threshold(texel: vec2u, pattern: u32) -> f32 {
 const LAST_HARMONIC = 32.0;
 // Finer than this, a texel's centre says next to nothing about the rest of it.
 const UNRESOLVED_CYCLES_PER_TEXEL = 0.4;
+// The grid's own harmonics that are tried.
+const GRID_HARMONICS = 8u;
 
-// Whether a harmonic of a repeating pattern falls so near one of the grid's that texel centres keep
-// meeting the same part of it.
-fn beats_against_grid(cycles_per_texel: vec2f) -> bool {
-    let fastest = max(abs(cycles_per_texel.x), abs(cycles_per_texel.y));
-    var beats = fastest > UNRESOLVED_CYCLES_PER_TEXEL;
-    for (var first = 1.0; first < 8.0; first += 4.0) {
-        let harmonics = round((first + vec4f(0.0, 1.0, 2.0, 3.0)) / max(fastest, 1e-6));
-        let x = harmonics * cycles_per_texel.x - round(harmonics * cycles_per_texel.x);
-        let y = harmonics * cycles_per_texel.y - round(harmonics * cycles_per_texel.y);
+// Whether a harmonic of a repeating pattern falls so near one of the grid's that texel centres keep meeting
+// the same part of it. `u` and `v` are its cycles per texel; their sum and difference are a diagonal mesh's.
+// One small loop, as a CPU driver pays for a loop's body even if it never runs.
+fn beats_against_grid(u: vec2f, v: vec2f) -> bool {
+    var beats = false;
+    var turn = select(4u * GRID_HARMONICS, 0u, any(u != vec2f()) || any(v != vec2f()));
+    while turn < 4u * GRID_HARMONICS && !beats {
+        let wave = turn / GRID_HARMONICS;
+        let cycles = select(u, vec2f(), wave == 0u) + v * select(f32(wave != 1u), -1.0, wave == 3u);
+        let fastest = max(abs(cycles.x), abs(cycles.y));
+        let harmonic = round(f32(turn % GRID_HARMONICS + 1u) / max(fastest, 1e-6));
         // Weaker harmonics need a longer beat to show.
-        let is_slow = (x * x + y * y) * harmonics * harmonics < vec4f(1.0 / 16.0);
-        beats |= any(is_slow & (harmonics <= vec4f(LAST_HARMONIC)));
+        let miss = (harmonic * cycles - round(harmonic * cycles)) * harmonic;
+        beats = fastest > UNRESOLVED_CYCLES_PER_TEXEL || (harmonic <= LAST_HARMONIC && dot(miss, miss) < 1.0 / 16.0);
+        turn = select(turn + 1u, (wave + 1u) * GRID_HARMONICS, harmonic > LAST_HARMONIC);
     }
     return beats;
 }

@@ -5,6 +5,16 @@
 const SMALL_TEXELS = 48;
 const BAND_TEXELS = 512.0;
 
+fn weight_steps(triangle: Triangle) -> mat2x3f {
+    let by_axis = transpose(triangle.edges);
+    return mat2x3f(by_axis[0], by_axis[1]);
+}
+
+fn alpha_test_on_page(pair: Pair, triangle: Triangle) -> AlphaTest {
+    let middle = vec3f(vec2f(triangle.first + triangle.last + 1) / 2.0, 1.0);
+    return fitted_to_grid(alpha_test_of(pair.caster, triangle.corners), middle * triangle.edges, weight_steps(triangle));
+}
+
 // Returns 1 if the texel is covered.
 fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> u32 {
     let centre = vec3f(vec2f(texel) + 0.5, 1.0);
@@ -15,8 +25,7 @@ fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> 
     let depth = clamp(dot(triangle.depth, centre), triangle.depth_range.x, triangle.depth_range.y);
     let stored = umbrage_stored_depth(pair.depth_base, depth * triangle.push.x - triangle.push.y);
     let at = pair.address + u32(texel.y) * umbrage_page_side() + u32(texel.x);
-    let by_axis = transpose(triangle.edges);
-    if !HAS_CUTOUTS || test.address == NONE || passes(test, weights, mat2x3f(by_axis[0], by_axis[1]), vec2u(texel)) {
+    if !HAS_CUTOUTS || test.address == NONE || passes(test, weights, weight_steps(triangle), vec2u(texel)) {
         atomicMax(&umbrage_tables.words[at], stored);
     }
     return 1u;
@@ -68,7 +77,7 @@ fn raster_small(invocation: Invocation) {
     if texel.y > triangle.last.y {
         return;
     }
-    let test = alpha_test_of(pair.caster, triangle.corners);
+    let test = alpha_test_on_page(pair, triangle);
     var covered = 0u;
     while texel.y <= triangle.last.y {
         covered += draw_texel(pair, triangle, test, texel);
@@ -86,7 +95,7 @@ fn raster_large(invocation: Invocation) {
     let item = list_item(BANDS, band);
     let pair = pairs[extractBits(item.x, 0u, ROW_SHIFT)];
     let triangle = set_up(pair, extractBits(item.y, 0u, ROWS_SHIFT));
-    let test = alpha_test_of(pair.caster, triangle.corners);
+    let test = alpha_test_on_page(pair, triangle);
     let first_row = i32(item.x >> ROW_SHIFT);
     let last_row = min(first_row + i32(item.y >> ROWS_SHIFT) - 1, triangle.last.y);
     let by_axis = transpose(triangle.edges);

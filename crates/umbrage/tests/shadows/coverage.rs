@@ -1,7 +1,7 @@
 //! A grille keeps its coverage however coarse the texels under it are.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{CasterId, Config, Cutout, CutoutId, Light, LightId, Mesh, Quality, Technique};
+use umbrage::{CasterId, Cutout, CutoutId, Light, LightId, Mesh, Technique};
 use wgpu::FilterMode;
 
 use crate::host::{Camera, MAP_TECHNIQUES, Shape, Stage, filtered, gpu, ground};
@@ -31,11 +31,7 @@ struct Yard {
 
 impl Yard {
     fn new(technique: Technique) -> Self {
-        let mut stage = Stage::empty(Config {
-            quality: Quality::Low,
-            detail_bias: (technique == Technique::Virtual).then_some(0.0),
-            ..filtered(technique)
-        });
+        let mut stage = Stage::empty(filtered(technique));
         stage.show(&ground().mapped(|point| 8.0 * point));
         let sun = stage.shadows.add_light(Light::directional(-DVec3::Y)).unwrap();
         let card = Shape::card(DVec3::Y, SIDE);
