@@ -15,6 +15,6 @@ pub use read::{Picture, Probe, listed_lamps, probe_smooth};
 pub use screen::{DEPTH_FORMAT, Screen, VERTEX_LAYOUT, VERTEX_WGSL};
 pub use shape::{Ray, Shape};
 pub(crate) use stage::with_pages_and_maps;
-pub use stage::{SUN, Stage, classic, config, ground};
+pub use stage::{SUN, Stage, classic, config, ground, soft_configs};
 pub use techniques::{MAP_TECHNIQUES, filtered};
 pub use truth::Truth;
