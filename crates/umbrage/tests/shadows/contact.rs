@@ -91,8 +91,10 @@ fn pebbles_get_shadows_under_every_technique_and_at_any_scale() {
         (Technique::Virtual, 1e-3),
         (Technique::Virtual, 1e3),
     ] {
-        let (mut stage, lights) =
-            beach(Config { filter: Some(Filter::Hard), ..filtered(technique) }, scale);
+        let (mut stage, lights) = beach(
+            Config { quality: Quality::High, filter: Some(Filter::Hard), ..filtered(technique) },
+            scale,
+        );
         assert_pebbles_get_shadows(&mut stage, lights, &format!("{technique:?}, scale {scale}"));
     }
 }
