@@ -18,6 +18,15 @@ pub fn config() -> Config {
     Config { budget_mib: Some(8), filter: Some(Filter::Hard), ..Config::default() }
 }
 
+/// The soft filter on pages and on maps.
+pub fn soft_configs() -> [Config; 2] {
+    let soft = Config { filter: Some(Filter::Soft), ..Config::default() };
+    [
+        Config { budget_mib: Some(16), ..soft.clone() },
+        Config { technique: Technique::Classic, quality: Quality::Medium, ..soft },
+    ]
+}
+
 pub fn classic() -> Config {
     Config { technique: Technique::Classic, quality: Quality::Low, ..Config::default() }
 }
