@@ -77,16 +77,22 @@ fn bad_settings_are_named() {
 
 #[test]
 fn an_option_of_another_technique_is_refused() {
- let sandbox = Sandbox::new();
- sandbox.refuses("render cornell -o out.png --filter variance", "does not exist under the virtual technique");
- sandbox.refuses("render cornell -o out.png --technique classic --budget-mib 8", "budget_mib does not exist");
+    let sandbox = Sandbox::new();
+    sandbox.refuses(
+        "render cornell -o out.png --filter variance",
+        "does not exist under the virtual technique",
+    );
+    sandbox.refuses(
+        "render cornell -o out.png --technique classic --budget-mib 8",
+        "budget_mib does not exist",
+    );
 }
 
 #[test]
 fn what_is_not_built_says_so() {
     let sandbox = Sandbox::new();
     sandbox.refuses("view cornell", "umbrage view is not in this version");
-    }
+}
 
 #[test]
 fn a_machine_with_no_adapter_is_told_what_to_install() {

@@ -97,7 +97,10 @@ impl<'a> Binding<'a> {
             Resource::Uniform(_) | Resource::Job(..) => "<uniform>",
             Resource::Read(_) | Resource::ReadPart(..) => "<storage, read>",
             Resource::Write(_) => "<storage, read_write>",
-            Resource::Texture(_) | Resource::Layers(_) | Resource::WriteLayers(_) | Resource::Structure(..) => "",
+            Resource::Texture(_)
+            | Resource::Layers(_)
+            | Resource::WriteLayers(_)
+            | Resource::Structure(..) => "",
         };
         format!(
             "@group({group}) @binding({binding}) var{space} {}: {};\n",

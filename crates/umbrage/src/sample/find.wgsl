@@ -23,6 +23,8 @@ fn umbrage_strided(whole: UmbrageFound, doublings: i32) -> UmbrageFound {
     var found = whole;
     // At least 8 texels stay on a side, for a filter's window.
     found.stride = clamp(found.side / 8u, 1u, 1u << u32(clamp(doublings, 0, 16)));
+    // An odd stride meets all eight levels of a blended caster's dither, where 4 or 8 would meet two or one.
+    found.stride |= u32(found.stride > 2u && 8u * (found.stride + 1u) <= found.side);
     let stride = f32(found.stride);
     found.corner += found.stride / 2u;
     found.texel = (found.texel - f32(found.stride / 2u) - 0.5) / stride + 0.5;

@@ -1,7 +1,7 @@
 //! A grille keeps its coverage however coarse the texels under it are.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{CasterId, Cutout, CutoutId, Light, LightId, Mesh, Technique};
+use umbrage::{CasterId, Cutout, CutoutId, Filter, Light, LightId, Mesh, Technique};
 use wgpu::FilterMode;
 
 use crate::host::{Camera, MAP_TECHNIQUES, Shape, Stage, filtered, gpu, ground};
@@ -34,7 +34,8 @@ impl Yard {
         let mut stage = Stage::empty(filtered(technique));
         stage.show(&ground().mapped(|point| 8.0 * point));
         let sun = stage.shadows.add_light(Light::directional(-DVec3::Y)).unwrap();
-        let card = Shape::card(DVec3::Y, SIDE);
+        // As many texels up from 100 away as a grille 2 up is in a picture 540 high.
+        let card = Shape::card(8.0 * DVec3::Y, SIDE);
         let positions = card.positions();
         let mut mesh = Mesh::new(&positions, &card.indices);
         mesh.uvs = Some(&Shape::CARD_UVS);
@@ -123,6 +124,22 @@ fn a_grille_keeps_its_coverage_when_its_period_beats_against_the_texel_grid() {
         }
     }
     println!("off by at most {worst:.3}");
+}
+
+#[test]
+fn the_soft_filter_keeps_a_grille_s_coverage() {
+    let alpha = bars(1);
+    let tile = Cutout::from_bytes([PERIOD_TEXELS; 2], &alpha);
+    for technique in MAP_TECHNIQUES {
+        let mut yard = Yard::new(technique);
+        yard.stage.configure(|config| config.filter = Some(Filter::Soft));
+        for distance in [2.0, 20.0, 100.0] {
+            yard.look_from(distance);
+            let mean = yard.mean_visibility(tile, 1, 0.125, 0.0);
+            println!("{technique:?}, soft, from {distance}: {mean:.3}");
+            assert!((mean - OPEN).abs() <= TOLERANCE, "{technique:?}, from {distance}: {mean}");
+        }
+    }
 }
 
 #[test]

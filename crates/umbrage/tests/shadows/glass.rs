@@ -58,6 +58,31 @@ fn a_pane_passes_one_minus_its_alpha_at_every_point() {
 }
 
 #[test]
+fn soft_and_wide_filters_keep_a_pane_s_mean() {
+    let filters =
+        [(Filter::Soft, 0.53), (Filter::Soft, 3.0), (Filter::Soft, 12.0), (Filter::Poisson, 0.53)];
+    for technique in MAP_TECHNIQUES {
+        let (mut stage, [sun, _]) = stage(technique);
+        let caster = cast(&mut stage, &Shape::card(-3.0 * SUN, 8.0), Cutout::from_opacity(1.0));
+        let id = stage.shadows.caster(caster).unwrap().cutout.unwrap();
+        for (filter, diameter_deg) in filters {
+            stage.configure(|config| {
+                (config.filter, config.filter_radius_texels) = (Some(filter), 6.0)
+            });
+            stage.edit_light(sun, |sun| sun.angular_diameter_rad = f64::to_radians(diameter_deg));
+            let errors = [0.0, 0.25, 0.5, 0.75, 1.0].map(|alpha| {
+                stage.shadows.set_cutout(id, Cutout::from_opacity(alpha)).unwrap();
+                stage.frame();
+                mean(visibilities(&stage, sun)) - (1.0 - alpha)
+            });
+            let case = format!("{technique:?}, {filter:?}, {diameter_deg}°: {errors:.3?}");
+            println!("{case}");
+            assert!(errors.iter().all(|error| error.abs() <= 0.1), "{case}");
+        }
+    }
+}
+
+#[test]
 fn opacity_is_the_image_times_the_factor_times_the_vertex_alpha() {
     let (mut stage, [sun, _]) = stage(Technique::Virtual);
     let mut tinted = Cutout::from_bytes([1, 1], &[204]);
