@@ -52,6 +52,7 @@ pub const VISIBLE_EDITS: &[Edit] = edits![
     turn_sun,
     move_lamp,
     change_light_layers,
+    resize_light,
     switch_lamp,
     change_filter,
     change_sun_distance,
