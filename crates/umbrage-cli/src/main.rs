@@ -8,12 +8,9 @@ macro_rules! say {
 }
 
 mod commands;
-mod gpu;
 mod options;
 mod output;
 mod progress;
-mod renderer;
-mod shadows;
 mod statistics;
 
 use std::{env, io, process::ExitCode};

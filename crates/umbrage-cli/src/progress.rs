@@ -3,8 +3,7 @@
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use umbrage::Report;
-
-use crate::renderer::{Frame, Renderer};
+use umbrage_renderer::{Frame, Renderer};
 
 pub struct Progress {
     bar: ProgressBar,

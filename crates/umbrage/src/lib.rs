@@ -25,6 +25,14 @@
 //! # }
 //! ```
 
+/// The wgpu that the `wgpu-29`, `wgpu-30` and `wgpu-31` features chose.
+#[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
+pub extern crate wgpu;
+#[cfg(all(feature = "wgpu-30", not(feature = "wgpu-31")))]
+pub extern crate wgpu30 as wgpu;
+#[cfg(feature = "wgpu-31")]
+pub extern crate wgpu31 as wgpu;
+
 mod classic;
 mod common;
 mod config;
@@ -65,3 +73,7 @@ pub use scene::mesh::{Mesh, Skin};
 pub use scene::meshes::{Proxy, ProxyDecline};
 pub use shadows::Shadows;
 pub use view::{Depth, MAX_VIEWS, View};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/integration.md")]
+struct IntegrationGuide;

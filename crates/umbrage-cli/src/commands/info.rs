@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use glam::DVec3;
 use umbrage::{Config, Technique};
+use umbrage_renderer::Gpu;
 use umbrage_scene::{Light, LightKind, Scene};
 
-use crate::{
-    gpu::Gpu,
-    options::{load_with_notes, scene_help},
-};
+use crate::options::{load_with_notes, scene_help};
 
 /// Scenes with more lights than this have the rest counted.
 const MAX_LISTED_LIGHTS: usize = 16;

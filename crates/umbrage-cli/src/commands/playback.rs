@@ -3,13 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 use umbrage::Report;
+use umbrage_renderer::{Frame, Renderer, Show};
 
-use crate::{
-    options::SceneOptions,
-    progress::Progress,
-    renderer::{Frame, Renderer, Show},
-    statistics::median,
-};
+use crate::{options::SceneOptions, progress::Progress, statistics::median};
 
 const MAX_REPEATS: u32 = 16;
 

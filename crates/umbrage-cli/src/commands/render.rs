@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use umbrage::{Config, Technique};
+use umbrage_renderer::{Gpu, Renderer, Show, Terminator};
 use umbrage_scene::Motion;
 
 use super::playback::play;
 use crate::{
-    gpu::Gpu,
     options::{Options, check_light, scene_help},
     output::Output,
     progress::Progress,
-    renderer::{Renderer, Show, Terminator},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -85,7 +84,10 @@ impl Render {
         let (last, stats) = play(&mut renderer, &options.scene, show, &progress)?;
         match show {
             Show::Lit | Show::Levels { .. } | Show::Maps => {
-                output.write_picture(renderer.read_averaged(last, samples, &progress)?)?
+                let complete = |renderer: &mut Renderer, frame, report| {
+                    progress.gather(renderer, frame, report).map(drop)
+                };
+                output.write_picture(renderer.read_averaged(last, samples, complete)?)?
             }
             Show::Mask { .. } => output.write_picture(renderer.read_mask()?)?,
         }

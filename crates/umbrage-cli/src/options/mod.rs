@@ -6,10 +6,10 @@ pub mod values;
 
 use anyhow::Result;
 use umbrage::Quality;
+use umbrage_renderer::{Lookup, Settings, Terminator};
 
 pub use self::scene::{SceneOptions, check_light, load_with_notes};
 use self::shadows::ShadowOptions;
-use crate::renderer::{Lookup, Settings, Terminator};
 
 /// The help text of every `SCENE` argument.
 pub fn scene_help() -> String {

@@ -8,9 +8,9 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, de::IntoDeserializer};
 use umbrage::{Config, ContactShadows};
+use umbrage_renderer::LightStyle;
 
 use super::values;
-use crate::shadows::LightStyle;
 
 /// The page pool is one storage binding.
 const MAX_POOL_MIB: u64 = wgpu::Limits::defaults().max_storage_buffer_binding_size >> 20;

@@ -9,6 +9,7 @@ pub mod readback;
 pub mod recorder;
 pub mod texture;
 pub mod upload;
+pub mod version;
 
 /// A frame number. Each change carries that of the next frame, and is sent until the GPU has
 /// finished a frame at least that late.

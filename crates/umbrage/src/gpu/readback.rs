@@ -83,7 +83,7 @@ impl<Note: Send + 'static> Readback<Note> {
         for (note, buffer) in
             self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter()
         {
-            read(note, &buffer.get_mapped_range(..));
+            read(note, &super::version::mapped_bytes(&buffer));
             buffer.unmap();
             self.spares.give_back(buffer);
         }

@@ -22,16 +22,10 @@ impl Layers {
             true => TextureUsages::RENDER_ATTACHMENT,
             false => TextureUsages::STORAGE_BINDING,
         };
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(&label),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: TextureUsages::TEXTURE_BINDING | written_as,
-            view_formats: &[],
-        });
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+        let usage = TextureUsages::TEXTURE_BINDING | written_as;
+        let texture =
+            device.create_texture(&super::version::layers_descriptor(&label, size, format, usage));
         let view = |dimension, base_array_layer, array_layer_count| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 label: Some(&label),

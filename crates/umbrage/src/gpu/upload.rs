@@ -126,7 +126,7 @@ impl Uploads {
             let (first, length) = (piece * MAX_STAGING_BYTES, bytes.len() as u64);
             let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
             let staging = self.spares.take(&self.device, "staging", length, usage);
-            staging.get_mapped_range_mut(..length).copy_from_slice(bytes);
+            super::version::mapped_bytes_mut(&staging, 0..length).copy_from_slice(bytes);
             staging.unmap();
             self.staged_bytes += staging.size();
             for copy in &self.copies {

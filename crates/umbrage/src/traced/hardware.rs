@@ -129,7 +129,7 @@ impl Hardware {
                 let translation = (world_from_local.translation - origin.as_dvec3()).as_vec3();
                 let matrix =
                     Mat4::from_mat3_translation(world_from_local.matrix3.as_mat3(), translation);
-                wgpu::TlasInstance::new(mesh, bytemuck::cast(Rows::from(matrix)), row, u8::MAX)
+                crate::gpu::version::ray_instance(mesh, bytemuck::cast(Rows::from(matrix)), row)
             };
             self.top.0[row as usize] = placement.zip(self.meshes.of_row(row)).map(instance);
             self.changed_in = serial;

@@ -14,6 +14,7 @@ mod deformation;
 mod edits;
 mod frames;
 mod glass;
+mod guide;
 mod hero;
 mod host;
 mod invalidation;

@@ -4,9 +4,8 @@ use anyhow::Result;
 use glam::{DVec3, UVec2};
 use rayon::prelude::*;
 use umbrage_reference::{Hit, Tracer, reaches, sampling::on_square};
+use umbrage_renderer::{Renderer, Show};
 use umbrage_scene::{Light, Scene};
-
-use crate::renderer::{Renderer, Show};
 
 const PIXELS: u32 = 4096;
 /// Rays from each pixel to points spread over each light.

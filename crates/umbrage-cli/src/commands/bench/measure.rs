@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 use umbrage::Report;
+use umbrage_renderer::{Frame, FrameTimes, Renderer, Show};
 
 use super::{error::visibility_error, rows::CameraPath};
 use crate::{
     options::SceneOptions,
-    renderer::{Frame, FrameTimes, Renderer, Show},
     statistics::{Spread, median},
 };
 

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use serde::Serialize;
+use umbrage_renderer::{Gpu, Lookup, Renderer, Settings};
 use umbrage_scene::Motion;
 
 use self::{
@@ -17,10 +18,8 @@ use self::{
     rows::{CameraPath, Row},
 };
 use crate::{
-    gpu::Gpu,
     options::{Options, scene_help},
     output::Output,
-    renderer::{Lookup, Renderer, Settings},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1920, 1080];

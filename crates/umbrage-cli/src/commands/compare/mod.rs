@@ -8,16 +8,15 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, GrayImage};
 use umbrage::Filter;
 use umbrage_reference::{LIT, Score, Tracer, difference};
+use umbrage_renderer::{Gpu, Renderer, Show};
 use umbrage_scene::Motion;
 
 use self::soft::SoftOptions;
 use super::playback::play;
 use crate::{
-    gpu::Gpu,
     options::{Options, check_light, scene_help, values},
     output::Output,
     progress::Progress,
-    renderer::{Renderer, Show},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [960, 540];

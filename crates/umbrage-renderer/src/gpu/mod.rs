@@ -2,7 +2,7 @@
 
 mod timer;
 
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
@@ -27,13 +27,17 @@ impl Gpu {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // What a release build has, so that no build is timed with the driver's validation on.
         descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
-        let instance = wgpu::Instance::new(descriptor.with_env());
+        pollster::block_on(Self::request(&wgpu::Instance::new(descriptor.with_env()), config))
+    }
+
+    /// The same from an instance of the caller's, and without blocking, which a browser does not allow.
+    pub async fn request(instance: &wgpu::Instance, config: &Config) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).ok().context(
+        let adapter = instance.request_adapter(&options).await.ok().context(
             "no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver \
              (on Debian or Ubuntu, mesa-vulkan-drivers has one that needs no GPU)",
         )?;
@@ -47,7 +51,9 @@ impl Gpu {
         if config.technique == Technique::Traced && config.hardware_rays {
             ask_for_ray_queries(&adapter, &mut descriptor);
         }
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .with_context(|| format!("cannot open the adapter {}", adapter.get_info().name))?;
 
         // Left alone, wgpu panics on an error, even on running out of memory.
@@ -56,6 +62,10 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, message| _ = on_loss.set(message));
         Ok(Self { adapter, device, queue, first_failure })
+    }
+
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.adapter
     }
 
     /// The adapter and its driver, in one line.
@@ -148,7 +158,7 @@ impl Gpu {
     }
 
     /// Submits a copy into a fresh buffer, waits for it and returns the bytes.
-    pub fn download(
+    pub async fn download(
         &self,
         size_bytes: usize,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
@@ -157,10 +167,10 @@ impl Gpu {
         let mut encoder = self.encoder("download");
         copy(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
-        let (sender, mapped) = mpsc::channel();
+        let (sender, mapped) = futures_channel::oneshot::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         self.wait()?;
-        mapped.recv()?.context("cannot read from the GPU")?;
+        mapped.await?.context("cannot read from the GPU")?;
         Ok(buffer.get_mapped_range(..).to_vec())
     }
 }

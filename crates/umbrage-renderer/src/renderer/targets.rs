@@ -34,7 +34,11 @@ impl Targets {
             normals: has_normals
                 .then(|| target("normals", NORMAL_FORMAT, TextureUsages::TEXTURE_BINDING)),
             radiance: target("radiance", RADIANCE_FORMAT, TextureUsages::TEXTURE_BINDING),
-            picture: target("picture", PICTURE_FORMAT, TextureUsages::COPY_SRC),
+            picture: target(
+                "picture",
+                PICTURE_FORMAT,
+                TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING,
+            ),
         }
     }
 
@@ -64,13 +68,13 @@ impl Targets {
         })
     }
 
-    pub fn read_picture(&self, gpu: &Gpu) -> Result<RgbaImage> {
+    pub async fn read_picture(&self, gpu: &Gpu) -> Result<RgbaImage> {
         let texture = self.picture.texture();
         let mut picture = RgbaImage::new(texture.width(), texture.height());
         let row_bytes = 4 * texture.width() as usize;
         let stride_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let padded =
-            gpu.download(stride_bytes * texture.height() as usize, |encoder, buffer| {
+        let padded = gpu
+            .download(stride_bytes * texture.height() as usize, |encoder, buffer| {
                 let bytes_per_row = Some(stride_bytes as u32);
                 let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
                 let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
@@ -79,7 +83,8 @@ impl Targets {
                     destination,
                     texture.size(),
                 );
-            })?;
+            })
+            .await?;
         for (row, padded_row) in picture.chunks_mut(row_bytes).zip(padded.chunks(stride_bytes)) {
             row.copy_from_slice(&padded_row[..row_bytes]);
         }

@@ -92,12 +92,16 @@ impl SceneShadows {
             let posed = casters::pose(&mut self.library, caster, scene, &scene.instances[index]);
             posed.with_context(|| format!("instance {index}"))?;
         }
-        for &index in scene.moving_lights() {
-            let light = self.style.applied_to(&scene.lights[index]);
-            let moved = self.library.set_light(self.lights[index], light);
-            moved.with_context(|| format!("light {index}"))?;
-        }
-        Ok(())
+        scene.moving_lights().iter().try_for_each(|&index| self.follow_light(scene, index))
+    }
+
+    pub fn follow_light(&mut self, scene: &Scene, index: usize) -> Result<()> {
+        let light = self.style.applied_to(&scene.lights[index]);
+        self.library.set_light(self.lights[index], light).with_context(|| format!("light {index}"))
+    }
+
+    pub fn set_config(&mut self, config: Config) -> Result<()> {
+        Ok(self.library.set_config(config)?)
     }
 
     /// Records the shadows of a view, and of boxes around receivers that its depth buffer lacks.

@@ -10,6 +10,12 @@ pub struct LightStyle {
     pub contact: Option<ContactShadows>,
 }
 
+impl Default for LightStyle {
+    fn default() -> Self {
+        Self { strength: 1.0, contact: None }
+    }
+}
+
 impl LightStyle {
     pub fn applied_to(self, source: &umbrage_scene::Light) -> Light {
         let mut light = describe(source);

@@ -63,10 +63,10 @@ impl Timer {
     /// Waits for the stamps of the frame last submitted, which must have written every mark.
     pub fn read(&self, gpu: &Gpu) -> Result<Option<Timestamps>> {
         let Some(Queries { set, resolved, period_ns }) = &self.0 else { return Ok(None) };
-        let bytes = gpu.download(SIZE_BYTES, |encoder, buffer| {
+        let bytes = pollster::block_on(gpu.download(SIZE_BYTES, |encoder, buffer| {
             encoder.resolve_query_set(set, 0..MARK_COUNT as u32, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, buffer, 0, None);
-        })?;
+        }))?;
         Ok(Some(Timestamps { ticks: bytemuck::pod_read_unaligned(&bytes), period_ns: *period_ns }))
     }
 }

@@ -16,7 +16,7 @@ mod uniforms;
 use std::time::Instant;
 
 use anyhow::Result;
-use glam::{DMat4, DVec2, UVec2, Vec4};
+use glam::{DMat4, DVec2, DVec3, UVec2, Vec4};
 use serde::Serialize;
 use umbrage::{Depth, Report, Reporting, View};
 use umbrage_reference::sampling;
@@ -40,7 +40,8 @@ use crate::{
 const HAZE_OPTICAL_DEPTH: f64 = 4.0;
 
 /// Where opaque surfaces get their shadows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Lookup {
     /// The screen mask, resolved in a compute pass
@@ -50,7 +51,8 @@ pub enum Lookup {
 }
 
 /// What the shadows are told about a surface's normal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Terminator {
     /// Shadows follow the shading normals
     Smooth,
@@ -274,6 +276,31 @@ impl Renderer {
             prepass_gpu_ms: between_ms(Mark::PrepassStart, Mark::PrepassEnd),
             shading_gpu_ms: between_ms(Mark::ShadingStart, Mark::ShadingEnd),
         })
+    }
+
+    /// Submits a frame, and neither times it nor waits for it.
+    pub fn submit(&mut self, frame: Frame) -> Result<()> {
+        let changes = self.advance(&frame);
+        self.write_uniforms(frame.show, frame.sample_index);
+        let mut encoder = self.gpu.encoder("frame");
+        self.record_prepass(&mut encoder);
+        self.record_shadows(&mut encoder, frame.sample_index, changes)?;
+        frame.show.into_iter().for_each(|show| self.record_shading(&mut encoder, show, true));
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
+
+    /// Turns the first sun, so that its light travels along `direction`. A scene without one stays as it is.
+    pub fn turn_sun(&mut self, direction: DVec3) -> Result<()> {
+        let Some(sun) = self.scene.first_sun() else { return Ok(()) };
+        self.scene.set_sun_direction(direction)?;
+        self.shadows.follow_light(&self.scene, sun)
+    }
+
+    pub fn set_config(&mut self, config: umbrage::Config) -> Result<()> {
+        self.shadows.set_config(config.clone())?;
+        self.settings.config = config;
+        Ok(())
     }
 
     /// Shades the last frame again to show something else, from the same depth and shadows.

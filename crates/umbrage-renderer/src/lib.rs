@@ -1,0 +1,9 @@
+//! The renderer behind the `umbrage` tool and the web demo. It uses only the library's public API.
+
+mod gpu;
+mod renderer;
+mod shadows;
+
+pub use gpu::Gpu;
+pub use renderer::{Frame, FrameTimes, Lookup, Renderer, Settings, Show, Terminator};
+pub use shadows::LightStyle;

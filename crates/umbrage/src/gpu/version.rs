@@ -1,0 +1,58 @@
+//! Everything that differs between the versions of wgpu.
+
+use std::ops::Range;
+
+#[cfg(any(feature = "wgpu-30", feature = "wgpu-31"))]
+fn mapped<T>(view: Result<T, wgpu::MapRangeError>) -> T {
+    view.expect("the buffer is mapped")
+}
+
+#[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
+fn mapped<T>(view: T) -> T {
+    view
+}
+
+/// Of a buffer that is mapped for reading.
+pub fn mapped_bytes(buffer: &wgpu::Buffer) -> wgpu::BufferView {
+    mapped(buffer.get_mapped_range(..))
+}
+
+/// Of a buffer that is mapped for writing.
+pub fn mapped_bytes_mut(buffer: &wgpu::Buffer, bytes: Range<u64>) -> wgpu::BufferViewMut {
+    mapped(buffer.get_mapped_range_mut(bytes))
+}
+
+/// With one mip and one sample, to be bound as an array.
+pub fn layers_descriptor(
+    label: &str,
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        #[cfg(feature = "wgpu-31")]
+        texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),
+    }
+}
+
+/// One that every ray can hit.
+pub fn ray_instance(mesh: &wgpu::Blas, rows: [f32; 12], custom_data: u32) -> wgpu::TlasInstance {
+    wgpu::TlasInstance::new(
+        mesh,
+        rows,
+        custom_data,
+        u8::MAX,
+        #[cfg(feature = "wgpu-31")]
+        0,
+        #[cfg(feature = "wgpu-31")]
+        wgpu::AccelerationStructureInstanceFlags::empty(),
+    )
+}
