@@ -33,12 +33,11 @@ struct AllCasters<'a> {
 
 impl<'a> AllCasters<'a> {
     fn new(scene: &'a Scene) -> Self {
-        let batches = scene.batches.iter().map(|(_, batch)| batch.bounds);
         Self {
             scene,
             census: scene.census.as_ref().expect("the classic technique keeps a census"),
-            bounds: batches.clone().flatten().fold(scene.bounds(), Bounds::union),
-            has_unbounded: batches.into_iter().any(|bounds| bounds.is_none()),
+            bounds: scene.known_bounds(),
+            has_unbounded: scene.has_unbounded(),
         }
     }
 }

@@ -38,8 +38,8 @@ impl Batch {
 }
 
 pub struct BatchEntry {
-    pub bounds: Option<Bounds>,
-    entry: Entry,
+    bounds: Option<Bounds>,
+    pub(super) entry: Entry,
 }
 
 pub type Batches = Arena<BatchId, BatchEntry>;
@@ -69,6 +69,16 @@ impl Scene {
         let old = self.batches.remove(id)?;
         self.note_batch(old.entry);
         Ok(())
+    }
+
+    /// Like [`bounds`](Self::bounds), but leaves out the batches that have none.
+    pub fn known_bounds(&self) -> Bounds {
+        let batches = self.batches.iter().filter_map(|(_, batch)| batch.bounds);
+        batches.fold(self.extent.bounds, Bounds::union)
+    }
+
+    pub fn has_unbounded(&self) -> bool {
+        self.batches.iter().any(|(_, batch)| batch.bounds.is_none())
     }
 
     /// Those that may cast into a map, each with how far along it they end.

@@ -143,9 +143,10 @@ impl Scene {
         }
     }
 
-    /// Around every caster, as of the last `send`.
+    /// Around every caster, as of the last `send`, and every batch. One without bounds fills the world.
     pub fn bounds(&self) -> Bounds {
-        self.extent.bounds
+        let batches = self.batches.iter().map(|(_, batch)| batch.entry.bounds);
+        batches.fold(self.extent.bounds, Bounds::union)
     }
 
     pub fn caster_count(&self) -> u32 {

@@ -1,7 +1,7 @@
 //! Casters that the host draws.
 
 use glam::{DMat4, DVec3, DVec4};
-use umbrage::{Batch, BatchId, Depth, Error, Light, LightId, MapKind, MapPart, View};
+use umbrage::{Batch, BatchId, Depth, Error, Filter, Light, LightId, MapKind, MapPart, View};
 
 use crate::host::{Camera, Shape, Stage, classic, gpu};
 
@@ -136,6 +136,34 @@ fn a_batch_casts_in_the_frame_that_the_host_says_it_moved_and_far_from_the_origi
 
     host.stage.shadows.remove_batch(host.batch).unwrap();
     assert!(host.lights.iter().all(|light| host.stage.render(*light).is_all_lit()));
+}
+
+#[test]
+fn a_batch_casts_the_penumbra_that_a_registered_caster_does() {
+    let mut host = Host::new(DVec3::ZERO, None);
+    host.stage.configure(|config| config.filter = Some(Filter::Soft));
+    host.stage.cast(&crate::host::ground());
+    let sun = host.lights[0];
+    host.stage.edit_light(sun, |sun| sun.angular_diameter_rad = 0.2);
+    let card = Shape::card([0.0, 4.0, 0.0], 3.0);
+    let penumbra_px = |stage: &Stage| {
+        stage.mask(0, sun).0.iter().filter(|visibility| (0.1..0.9).contains(*visibility)).count()
+    };
+    host.frame(&card);
+    let unbounded = penumbra_px(&host.stage);
+    host.announce(&card);
+    host.frame(&card);
+    let bounded = penumbra_px(&host.stage);
+
+    host.stage.shadows.remove_batch(host.batch).unwrap();
+    host.stage.cast(&card);
+    host.stage.frame();
+    let registered = penumbra_px(&host.stage);
+    println!("{unbounded} and {bounded} px of penumbra, against {registered}");
+    assert!([unbounded, bounded].iter().all(|px| px.abs_diff(registered) < registered / 5));
+    host.stage.edit_light(sun, |sun| sun.angular_diameter_rad = 0.0);
+    host.stage.frame();
+    assert!(penumbra_px(&host.stage) < registered / 2);
 }
 
 #[test]
