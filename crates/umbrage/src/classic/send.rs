@@ -101,7 +101,7 @@ fn needs_of<'a>(passes: impl Iterator<Item = &'a Pass>, scene: &Scene) -> Needs 
     let mut needs = Needs::default();
     for Pass { survey, .. } in passes {
         // The GPU's boxes around groups are a little larger.
-        needs.visits += u64::from(scene.group_count()).min(survey.casters + u64::from(RUN));
+        needs.visits += u64::from(scene.group_count().min(survey.groups + RUN));
         needs.pairs += survey.casters;
         needs.chunks += survey.clusters / 8;
         needs.clusters += survey.clusters;

@@ -5,6 +5,7 @@ use super::groups::Groups;
 use super::layout::RUN;
 use crate::gpu::Serial;
 use crate::gpu::jobs::NONE;
+use crate::gpu::upload::clear_and_trim;
 use crate::plan::bounds::Bounds;
 use crate::plan::maps::cache::{Map, Survey};
 use crate::plan::partition::sort_into_runs;
@@ -77,6 +78,9 @@ pub struct Census {
     runs: Vec<Entry>,
     stale_runs: Vec<u32>,
     changes: Vec<Entry>,
+    /// Room for merging them, kept so that a frame allocates nothing.
+    order: Vec<([f32; 3], u32)>,
+    merged: Vec<Entry>,
     /// The last frame whose edits it has.
     pub taken_in: Serial,
 }
@@ -130,18 +134,21 @@ impl Census {
             return;
         }
         let centre = |change: &Entry| change.bounds.centre().as_vec3().into();
-        let mut order: Vec<_> = self.changes.iter().map(centre).zip(0..).collect();
-        let run = order.len().div_ceil(MOST_CHANGES);
-        sort_into_runs(&mut order, run);
+        self.order.extend(self.changes.iter().map(centre).zip(0..));
+        let run = self.order.len().div_ceil(MOST_CHANGES);
+        sort_into_runs(&mut self.order, run);
         let merged = |run: &[([f32; 3], u32)]| {
             run.iter().map(|item| &self.changes[item.1 as usize]).fold(Entry::EMPTY, Entry::and)
         };
-        self.changes = order.chunks(run).map(merged).collect();
+        self.merged.extend(self.order.chunks(run).map(merged));
+        self.changes.clear();
+        self.changes.append(&mut self.merged);
+        clear_and_trim(&mut self.order);
     }
 
     /// Once a plan has seen them.
     pub fn forget_changes(&mut self) {
-        self.changes.clear();
+        clear_and_trim(&mut self.changes);
     }
 
     pub fn changed(&self, map: &Map) -> bool {
@@ -163,6 +170,7 @@ impl Census {
         for ((_, members), first) in runs.filter(|((run, _), _)| run.reach(map).is_some()) {
             for (entry, group) in members.iter().zip(first..) {
                 let Some(top) = entry.reach(map) else { continue };
+                survey.groups += 1;
                 if survey.casters >= EXACT_CASTERS {
                     entry.add_to(&mut survey, top);
                     continue;

@@ -56,6 +56,8 @@ pub struct Map {
 pub struct Survey {
     /// How far along the volume it ends.
     pub top: f64,
+    /// Those whose boxes reach into it, even if none of their casters does.
+    pub groups: u32,
     pub casters: u64,
     pub clusters: u64,
     pub batches: u32,

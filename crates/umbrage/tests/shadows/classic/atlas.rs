@@ -161,3 +161,27 @@ fn a_near_plane_lets_light_out_of_the_lamps_own_shade() {
     stage.edit_light(lamp, |lamp| lamp.maps.near = Some(0.2));
     stage.assert_shadow_of(lamp, &card, "with a near plane");
 }
+
+#[test]
+fn a_lamp_among_widely_scattered_groups_has_its_shadow_in_the_first_frame() {
+    let mut stage = Stage::empty(classic());
+    let mesh = stage.add_mesh(&Shape::card(DVec3::ZERO, 0.1));
+    let far = |number: u32, side: f64| {
+        DMat4::from_translation(side * dvec3(-100.0 - f64::from(number), 50.0, 100.0))
+    };
+    let ids: Vec<_> = (0..64 * 300).map(|number| stage.place(mesh, far(number, 1.0))).collect();
+    stage.show(&crate::host::ground());
+    let card = Shape::card([0.5, 2.5, 0.2], 1.5);
+    let mut spot = Light::spot([0.0, 5.0, 0.0], DVec3::NEG_Y, 0.7);
+    spot.range = Some(9.0);
+    let spot = stage.shadows.add_light(spot).unwrap();
+    stage.cast(&card);
+    stage.assert_shadow_of(spot, &card, "while the groups are compact");
+    // Too few stray for the groups to be formed anew, so every group's box now holds the lamp.
+    for id in ids.into_iter().step_by(32) {
+        stage.shadows.set_transform(id, far(0, -3.0)).unwrap();
+    }
+    stage.shadows.invalidate_all();
+    stage.assert_shadow_of(spot, &card, "after one in 32 strayed");
+    assert_eq!(stage.frame().maps.drawn, 0, "no list ran short");
+}
