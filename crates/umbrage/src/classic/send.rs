@@ -168,6 +168,11 @@ impl Maps {
             layers: entry.light.layers,
             projection: &entry.projection,
             options: &entry.light.maps,
+            penumbra_rad: if config.is_soft() {
+                entry.light.angular_diameter_rad / 2.0
+            } else {
+                0.0
+            },
         });
         self.planner.plan(&situation, lights, &AllCasters::new(scene));
     }

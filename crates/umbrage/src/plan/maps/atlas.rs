@@ -123,7 +123,7 @@ impl Atlas {
         }
         let entry = |index: usize, exponent: u32| {
             let side = (1u32 << exponent) as f32;
-            (exponent > LEAST_EXPONENT)
+            (exponent > LEAST_EXPONENT && self.requests[index].tiles > 0)
                 .then(|| ((side / self.requests[index].importance).to_bits(), index))
         };
         self.shrinking.clear();

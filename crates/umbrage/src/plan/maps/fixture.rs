@@ -94,7 +94,13 @@ impl Fixture {
             most_passes: usize::MAX,
         };
         let options = &self.options;
-        let light = |(projection, index)| MapLight { index, layers: u32::MAX, projection, options };
+        let light = |(projection, index)| MapLight {
+            index,
+            layers: u32::MAX,
+            projection,
+            options,
+            penumbra_rad: 0.0,
+        };
         self.planner.plan(&situation, self.lights.iter().zip(0..).map(light), &self.casters);
     }
 }

@@ -25,13 +25,13 @@ use self::sun::{Cascades, Far, Sun};
 use self::window::SunMap;
 use super::bounds::Bounds;
 use super::camera::Camera;
-
 use super::projection::Projection;
 
 /// Around a lamp's face. Small tiles have a quarter of their side.
 pub const FACE_BORDER_TEXELS: u32 = 4;
 /// Depth is a float and reversed, so a near plane this close costs no precision.
 pub const LAMP_NEAR: f64 = 1.0 / (1 << 20) as f64;
+
 /// A light that casts.
 #[derive(Clone, Copy)]
 pub struct MapLight<'a> {
@@ -39,6 +39,8 @@ pub struct MapLight<'a> {
     pub layers: u32,
     pub projection: &'a Projection,
     pub options: &'a MapOptions,
+    /// How fast the filter spreads a sun's shadow beyond its caster.
+    pub penumbra_rad: f64,
 }
 
 /// A frame, besides its lights and casters.

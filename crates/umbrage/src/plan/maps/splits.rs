@@ -29,6 +29,8 @@ pub struct Span {
     pub end: f64,
     /// Whether nothing cuts it short of the last caster, so that the last map should hold them all.
     pub is_whole: bool,
+    /// Not where a narrow view's far plane or the scene ends it, because the ground may lie just there.
+    pub fades_out: bool,
     pub near: f64,
     pub is_narrow: bool,
 }
@@ -63,7 +65,8 @@ impl Span {
                 end = end.min(scene_end.max(BLIND_END_NEARS * lens.near));
             }
         } else {
-            is_whole = scene_end <= 2.0 * lens.far && scene_end <= limit;
+            // A depth range counts from a slice, which a map of the whole scene does not have.
+            is_whole = scene_end <= limit.min(2.0 * lens.far) && options.depth_range.is_none();
             end = end.min(scene_end);
             if is_narrow {
                 let [enters, leaves] = lens.depths_within(Bounds {
@@ -78,7 +81,15 @@ impl Span {
             }
         }
         let least_length = 1e-6 * start.abs().max(1e-20);
-        Self { start, end: end.max(start + least_length), is_whole, near: lens.near, is_narrow }
+        let fades_out = !is_narrow || (end < lens.far && !is_whole);
+        Self {
+            start,
+            end: end.max(start + least_length),
+            is_whole,
+            fades_out,
+            near: lens.near,
+            is_narrow,
+        }
     }
 }
 
@@ -95,11 +106,12 @@ impl Slices {
     pub fn new(span: &Span, options: &MapOptions, count: u32) -> Self {
         let Span { start, end, is_whole, .. } = *span;
         let share = |index: usize| ((index + 1) as f64 / f64::from(count)).min(1.0);
-        let practical = |lambda: f64, index: usize| {
-            let even = start + (end - start) * share(index);
+        // The logarithmic steps begin at `least`.
+        let practical = |lambda: f64, least: f64, share: f64| {
+            let even = start + (end - start) * share;
             // An orthographic view may start at or behind its eye.
             if start > 0.0 {
-                even + lambda * (start * (end / start).powf(share(index)) - even)
+                even + lambda * (least * (end / least).powf(share) - even)
             } else {
                 even
             }
@@ -108,18 +120,16 @@ impl Slices {
         match options.splits {
             Splits::Explicit(ends) => slices.ends = ends.map(|split| split.clamp(start, end)),
             Splits::Practical { lambda } => {
-                slices.ends = std::array::from_fn(|index| practical(lambda, index))
+                slices.ends = std::array::from_fn(|index| practical(lambda, start, share(index)))
             }
             Splits::Auto if span.is_narrow && count == 1 => slices.is_whole = false,
             Splits::Auto if span.is_narrow => {
                 // The beam's slices are alike, and the whole scene comes on top of them.
                 let cut = f64::from(count - u32::from(is_whole));
                 let lambda = if start > end / 4.0 { 0.0 } else { 0.75 };
+                let least = start.max(end * FIRST_END_SHARES[0]);
                 slices.ends = std::array::from_fn(|index| {
-                    let share = ((index + 1) as f64 / cut).min(1.0);
-                    let even = start + (end - start) * share;
-                    let least = start.max(end * FIRST_END_SHARES[0]);
-                    even + lambda * (least * (end / least).powf(share) - even)
+                    practical(lambda, least, ((index + 1) as f64 / cut).min(1.0))
                 });
             }
             Splits::Auto => {

@@ -41,6 +41,11 @@ impl<C: Casters> Sun<'_, C> {
         }
     }
 
+    #[inline]
+    fn around_scene(&self, light_from_world: DMat3) -> Window {
+        Window::around_scene(&self.casters.bounds(), light_from_world, self.light.penumbra_rad)
+    }
+
     #[inline(always)]
     fn map(
         &self,
@@ -94,10 +99,15 @@ impl Cascades {
             sun.distance_limit,
         );
         let slices = self.slices(span, options, count);
-        let scene =
-            slices.is_whole.then(|| Window::around_scene(&casters.bounds(), sun.light_from_world));
+        let scene = span.is_whole.then(|| sun.around_scene(sun.light_from_world));
         let viewpoint = sun.viewpoint(camera);
-        let is_by_depth = options.splits != Splits::Auto;
+        // Under a depth range, a cascade lacks the casters of what lies farther towards the sun.
+        let is_by_depth = options.splits != Splits::Auto || options.depth_range.is_some();
+        // A column runs on past the distance, so the others hand over before the last begins to fade.
+        let hand_over = options.distance.filter(|_| span.fades_out && count > 1).map(|_| {
+            let [before, end] = [2, 1].map(|back| slices.ends[(count - back) as usize]);
+            [2.0, 1.0].map(|bands| end - bands * options.blend * (end - before))
+        });
         let (mut start, mut last_end) = (slices.start, slices.start);
         self.records[count as usize] = SunMap::NONE;
 
@@ -105,11 +115,14 @@ impl Cascades {
             let (is_last, end) = (index + 1 == count, slices.ends[index as usize]);
             let (centre, radius) = camera.lens.sphere(start, end);
             (start, last_end) = (end - options.blend * (end - last_end), end);
-            let side_share = if is_by_depth || is_last { 0.0 } else { options.blend };
+            let ends_at_depth = if is_last { span.fades_out } else { is_by_depth };
+            let side_share = if ends_at_depth { 0.0 } else { options.blend };
             let needed = radius / (1.0 - side_share);
             let held_reach = &mut self.reaches[index as usize];
             // A cascade that would be as large as the scene holds that instead, and ends the list.
-            let whole = scene.filter(|scene| is_last || (!is_by_depth && needed >= scene.reach));
+            let whole = scene.filter(|scene| {
+                (is_last && slices.is_whole) || (!is_by_depth && needed >= scene.reach)
+            });
             let (window, fading, margin) = match whole {
                 Some(scene) => {
                     let window = Window { reach: steady(held_reach, scene.reach), ..scene };
@@ -119,7 +132,7 @@ impl Cascades {
                     let reach = steady(held_reach, needed);
                     let window =
                         Window::around_sphere(viewpoint.eye + sun.light_from_world * centre, reach);
-                    let depths = (is_by_depth || is_last).then_some([start, end]);
+                    let depths = ends_at_depth.then_some([start, end]).or(hand_over);
                     let ahead = || super::splits::round_up(centre.length(), 0);
                     let margin = options
                         .stagger
@@ -177,8 +190,8 @@ impl Far {
         let mut views = views.peekable();
         let Some((first, _)) = views.peek() else { return };
         let window_in = |light_from_world: DMat3| {
-            let scene = sun.casters.bounds();
-            let whole = (!scene.is_empty()).then(|| Window::around_scene(&scene, light_from_world));
+            let whole =
+                (!sun.casters.bounds().is_empty()).then(|| sun.around_scene(light_from_world));
             let around_eye = far
                 .distance
                 .map(|reach| Window::around_sphere(light_from_world * first.eye, reach));

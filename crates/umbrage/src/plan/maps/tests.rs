@@ -217,6 +217,32 @@ fn a_cascade_reaches_back_to_its_own_casters_and_a_walk_seldom_redraws_it() {
 }
 
 #[test]
+fn a_scene_that_wavers_in_size_does_not_resize_the_cascades_unless_it_shrinks_for_good() {
+    let camera = camera(DVec3::ZERO, DVec3::NEG_Z);
+    for step in 0..200 {
+        let (mut fixture, half) = (Fixture::new(1, 0, 0), 4.0 * 1.02f64.powi(step));
+        let mut width_at = |scale: f64| {
+            fixture.casters.bounds = Bounds::around(DVec3::ZERO, DVec3::splat(scale * half));
+            fixture.planner.cache.forget();
+            fixture.plan(&camera);
+            let passes = fixture.planner.cache.passes();
+            passes.map(|pass| pass.map.volume.half_width).collect::<Vec<_>>()
+        };
+        let [_, grown, back, again] = [1.0, 1.02, 1.0, 1.02].map(&mut width_at);
+        assert!(grown[0] == back[0] && grown[0] == again[0], "{half}: {grown:?}, {back:?}");
+        assert!(width_at(0.5).last() < grown.last());
+    }
+}
+
+#[test]
+fn a_sun_without_tiles_does_not_count_as_halved() {
+    let mut atlas = Atlas::default();
+    let request = |exponent, tiles| Request { exponent, tiles, importance: 1.0 };
+    atlas.update([1024; 2], &[request(11, 0), request(9, 5)]);
+    assert_eq!(atlas.halvings, 1);
+}
+
+#[test]
 fn a_warm_planner_allocates_nothing() {
     let mut fixture = Fixture::new(2, 3, 16);
     (fixture.options.far_shadow, fixture.casters.changes) = (Some(FarShadow::default()), true);

@@ -42,6 +42,9 @@ shared_with_wgsl! {
 const STEPS_PER_SIDE: u32 = 32;
 /// Between a window and the edge of its map, for the filter.
 const BORDER_TEXELS: u32 = 5;
+/// A map of the whole scene has room for penumbrae on receivers that do not cast, down to this many of its
+/// half widths behind the last caster.
+const PENUMBRA_DEPTH_REACHES: f64 = 8.0;
 /// Stands for no limit in an `f32`.
 const ENDLESS: f64 = 1e30;
 
@@ -64,7 +67,9 @@ pub struct Window {
 /// A size that changes seldom: `held` stays while it is enough and not much more.
 #[inline]
 pub fn steady(held: &mut f64, needed: f64) -> f64 {
-    if !(needed..needed * 1.2).contains(held) {
+    // More than a step of the scene's end (5/4) times a step of the size itself (17/16), so that a scene
+    // which wavers across a step resizes nothing.
+    if !(needed..needed * 1.35).contains(held) {
         *held = round_up(needed, 4);
     }
     *held
@@ -76,12 +81,15 @@ impl Window {
     }
 
     #[inline]
-    pub fn around_scene(scene: &Bounds, light_from_world: DMat3) -> Self {
+    pub fn around_scene(scene: &Bounds, light_from_world: DMat3, penumbra_rad: f64) -> Self {
         let (centre, half) =
             (light_from_world * scene.centre(), light_from_world.abs() * scene.half());
         // Slightly larger, so that no caster lies on a side.
         let reach = 1.01 * half.x.max(half.y).max(1e-3 * half.z).max(1e-20);
-        Self { base: centre - DVec3::Z * (half.z + reach / 64.0), reach, is_bottomless: true }
+        // The soft filter takes a receiver under the floor to lie on it.
+        let below = reach * if penumbra_rad > 0.0 { PENUMBRA_DEPTH_REACHES } else { 1.0 / 64.0 };
+        let reach = reach + (penumbra_rad * below).min(reach);
+        Self { base: centre - DVec3::Z * (half.z + below), reach, is_bottomless: true }
     }
 
     /// The volume of a map of that side, which holds the window wherever it goes within `margin`.

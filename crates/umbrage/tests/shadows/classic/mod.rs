@@ -3,6 +3,7 @@
 mod atlas;
 mod batches;
 mod cascades;
+mod fitting;
 mod prefiltered;
 mod settings;
 
