@@ -1,7 +1,7 @@
 //! Work for each pixel of a view: listing the lamps that reach it, and resolving its screen mask.
 
 use super::{Common, FrameInput};
-use crate::config::{Config, Technique};
+use crate::config::Technique;
 use crate::gpu::jobs::Jobs;
 use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::recorder::{Grid, Recorder};
@@ -17,11 +17,15 @@ pub(super) fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
     Binding::texture("depth_texture", depth)
 }
 
-pub fn mask_kernel(name: &'static str, config: &Config, view: &View) -> Kernel<'static> {
-    let (storing, softness) = (Storing::of(config), Softness::of(config));
+pub fn mask_kernel(
+    name: &'static str,
+    storing: Storing,
+    softness: Softness,
+    view: &View,
+) -> Kernel<'static> {
     let kernel = Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
         .and(softness.wgsl())
-        .variant(4 * storing as u32 + softness as u32);
+        .variant(Softness::VARIANTS * storing as u32 + softness.variant());
     normals::added_to(kernel, view)
 }
 
@@ -93,7 +97,9 @@ impl Common {
                 ("resolve_suns", Grid::Cells(across, 4 * down, (!lights.suns.is_empty()).into())),
                 ("resolve_lamps", Grid::Cells(2 * across, 2 * down, has_lamps.into())),
             ] {
-                recorder.dispatch(mask_kernel(name, input.config, view), &bindings, grid);
+                let kernel =
+                    mask_kernel(name, Storing::of(input.config), Softness::of(input.frame), view);
+                recorder.dispatch(kernel, &bindings, grid);
             }
         }
     }

@@ -25,11 +25,11 @@ static VOLUMES: LazyLock<String> = LazyLock::new(|| {
 });
 
 fn marking_kernel<'a>(name: &'static str, own: [&'a str; 2], input: &FrameInput) -> Kernel<'a> {
-    let softness = Softness::of(input.config);
+    let softness = Softness::for_marking(input.frame);
     Kernel::new(name, [PLACE_WGSL, PENUMBRA_WGSL, KEY, REQUEST, include_str!("mark.wgsl")])
         .and(softness.wgsl())
         .and(own)
-        .variant(softness as u32)
+        .variant(softness.variant())
 }
 
 impl Pages {

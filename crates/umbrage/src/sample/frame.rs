@@ -3,12 +3,13 @@
 use glam::{DVec3, UVec4, Vec2, Vec3};
 
 use super::layout::{self, Frame, LEAST_REACH_SQUARED, MAX_RADIUS_TEXELS};
+use super::softness::reach_past_seams;
 use super::{Storing, taps};
 use crate::config::{Config, Filter};
-use crate::plan::bounds::Bounds;
 use crate::plan::camera::Camera;
 use crate::plan::pool::PoolLayout;
 use crate::plan::position;
+use crate::scene::Scene;
 use crate::scene::hero::HeroBox;
 use crate::view::View;
 
@@ -108,7 +109,14 @@ impl Frame {
     }
 
     /// Adds what is known only once the scene has been sent.
-    pub fn with_casters(mut self, casters: Bounds, cameras: &[Camera]) -> Self {
+    pub fn with_casters(mut self, scene: &Scene, cameras: &[Camera]) -> Self {
+        let casters = scene.bounds();
+        // A lamp's coarsest page holds a whole face. A tile's border is next to nothing.
+        let has_pages = self.storing == Storing::Pages as u32;
+        let border =
+            f64::from(u32::from(has_pages) * self.border_texels) / f64::from(self.page_texels);
+        let crosses = |(_, entry)| reach_past_seams(entry, casters) > border;
+        self.crosses_seams = (self.band_texels > 0.0 && scene.lights.casting().any(crosses)).into();
         for (view, camera) in self.views.iter_mut().zip(cameras).filter(|_| !casters.is_empty()) {
             view.casters_min = (casters.min - camera.eye).as_vec3();
             view.casters_max = (casters.max - camera.eye).as_vec3();

@@ -102,9 +102,10 @@ shared_with_wgsl! {
         storing: u32,
         /// Levels by which a wide filter reads coarser. `level_bias` includes them.
         widening: i32,
+        /// Whether some penumbra may reach past the border of a cube's face.
+        crosses_seams: u32,
         _pad_0: u32,
         _pad_1: u32,
-        _pad_2: u32,
     }
 
     /// A light. Its axes are the rows of `light_from_world`.

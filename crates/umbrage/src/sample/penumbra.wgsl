@@ -6,7 +6,7 @@
 // A blocker nearer to its lamp than this share of the receiver's distance counts as being that far.
 const UMBRAGE_NEAREST_BLOCKER = 0.125;
 // A band of radii hands over to the next between this share of its greatest radius and all of it.
-const UMBRAGE_HANDOVER = 0.8;
+const UMBRAGE_HANDOVER = 0.9;
 const UMBRAGE_MAX_BANDS = 12;
 
 // The cone's cross-section on the map: an ellipse or a parallelogram.

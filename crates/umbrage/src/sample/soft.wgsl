@@ -45,7 +45,7 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, fi
             found = umbrage_find(on_face, number);
         }
         let cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, umbrage_noise(finest.texel));
-        if !receiver.is_lamp {
+        if !receiver.is_lamp || !umbrage_crosses_seams() {
             return cover;
         }
         if turn == 0u {

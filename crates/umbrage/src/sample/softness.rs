@@ -1,37 +1,76 @@
 //! Which parts of the soft filter a shader carries.
 
-use crate::config::{Config, Filter};
+use std::f64::consts::SQRT_2;
 
-/// The library's own kernels know the settings, and leave out the filters that they do not need.
-#[derive(Clone, Copy)]
-pub enum Softness {
-    None,
-    Fixed,
-    Turning,
-    Any,
+use glam::DVec3;
+
+use super::layout::Frame;
+use crate::plan::bounds::Bounds;
+use crate::scene::light::{LightKind, Projection};
+use crate::scene::lights::LightEntry;
+
+/// The library's own kernels know what a frame needs, and leave the rest out: code that is never run still
+/// costs a GPU registers, and a CPU driver time.
+#[derive(Clone, Copy, Default)]
+pub struct Softness([bool; 3]);
+
+macro_rules! switches {
+    ($($name:literal: $from_frame:literal),*) => {
+        [$([
+            concat!("fn umbrage_", $name, "() -> bool { return false; }\n"),
+            concat!("fn umbrage_", $name, "() -> bool { return true; }\n"),
+            concat!("fn umbrage_", $name, "() -> bool { return umbrage_frame.", $from_frame, "; }\n"),
+        ]),*]
+    };
 }
 
+/// Each as off, as on, and as the frame has it.
+const SWITCHES: [[&str; 3]; 3] = switches!(
+    "is_soft": "band_texels > 0.0",
+    "is_turning": "noise_shift.x > 0.0",
+    "crosses_seams": "crosses_seams != 0u"
+);
+
 impl Softness {
-    pub fn of(config: &Config) -> Self {
-        match config.effective_filter() {
-            Filter::Soft if config.temporal_noise => Self::Turning,
-            Filter::Soft => Self::Fixed,
-            _ => Self::None,
-        }
+    pub const VARIANTS: u32 = 1 << SWITCHES.len();
+
+    pub fn of(frame: &Frame) -> Self {
+        Self([frame.band_texels > 0.0, frame.noise_shift.x > 0.0, frame.crosses_seams != 0])
     }
 
-    /// Declares `umbrage_is_soft` and `umbrage_is_turning`.
-    pub fn wgsl(self) -> [&'static str; 2] {
-        const SOFT: &str = "fn umbrage_is_soft() -> bool { return true; }\n";
-        const FIXED: &str = "fn umbrage_is_turning() -> bool { return false; }\n";
-        match self {
-            Self::None => ["fn umbrage_is_soft() -> bool { return false; }\n", FIXED],
-            Self::Fixed => [SOFT, FIXED],
-            Self::Turning => [SOFT, "fn umbrage_is_turning() -> bool { return true; }\n"],
-            Self::Any => [
-                "fn umbrage_is_soft() -> bool { return umbrage_frame.band_texels > 0.0; }\n",
-                "fn umbrage_is_turning() -> bool { return umbrage_frame.noise_shift.x > 0.0; }\n",
-            ],
-        }
+    /// All that marking depends on.
+    pub fn for_marking(frame: &Frame) -> Self {
+        Self([frame.band_texels > 0.0, false, false])
     }
+
+    pub fn variant(self) -> u32 {
+        self.0.into_iter().fold(0, |bits, is_on| 2 * bits + u32::from(is_on))
+    }
+
+    pub fn wgsl(self) -> [&'static str; 3] {
+        std::array::from_fn(|switch| SWITCHES[switch][usize::from(self.0[switch])])
+    }
+
+    /// For a host's shaders, which serve every frame.
+    pub fn any_wgsl() -> String {
+        SWITCHES.map(|[.., from_frame]| from_frame).concat()
+    }
+}
+
+/// How far past the side of a cube's face a light's penumbrae can reach, as a share of that side.
+pub fn reach_past_seams(entry: &LightEntry, casters: Bounds) -> f64 {
+    let Projection::Lamp(lamp) = entry.projection else { return 0.0 };
+    let size = match entry.light.kind {
+        LightKind::Rectangle { size: [first, second], .. } => first.hypot(second) / 2.0,
+        _ => entry.light.radius,
+    };
+    if !lamp.is_cube() || size == 0.0 {
+        return 0.0;
+    }
+    let from_lamp = Bounds { min: casters.min - lamp.position, max: casters.max - lamp.position };
+    let Bounds { min, max } = from_lamp.rotated(lamp.light_from_world);
+    // On no face is a caster less deep than this.
+    let nearest = min.max(-max).max(DVec3::ZERO).max_element();
+    // A face is 2 wide, and at its side the light is seen stretched by the secant of 45°.
+    size * SQRT_2 / 2.0 * (1.0 / nearest - 1.0 / lamp.range)
 }

@@ -21,7 +21,7 @@ impl Shadows {
         let bindings = self.common.lookup_bindings().into_iter().zip(slots.first_binding..);
         let bindings: String =
             bindings.map(|(binding, number)| binding.declaration(slots.group, number)).collect();
-        let settings = Softness::Any.wgsl().concat() + Storing::Any.wgsl();
+        let settings = Softness::any_wgsl() + Storing::Any.wgsl();
         crate::shaders::lookup_declarations() + &bindings + &settings + LOOKUP_WGSL
     }
 

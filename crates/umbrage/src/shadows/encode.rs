@@ -184,7 +184,7 @@ impl Shadows {
         let is_still = self.is_still();
         self.scene.send(&mut self.uploads, &mut self.jobs, applies_cutoff);
         let FrameKey { frame, boxes, .. } = &self.keys[0];
-        let frame = &frame.with_casters(self.scene.bounds(), &self.cameras);
+        let frame = &frame.with_casters(&self.scene, &self.cameras);
         let input = FrameInput {
             scene: &self.scene,
             config: &self.config,

@@ -12,8 +12,8 @@ use crate::config::Config;
 use crate::gpu::jobs::{Jobs, QueuedJob};
 use crate::gpu::kernel::{Binding, Kernel, Kernels, Resource};
 use crate::gpu::recorder::{Grid, Recorder};
-use crate::sample::ScreenMask;
 use crate::sample::mask::{MASK_WGSL, tiles_of};
+use crate::sample::{ScreenMask, Softness, Storing};
 use crate::scene::{EXTENT_WGSL, Scene};
 use crate::view::{Depth, View};
 
@@ -39,7 +39,7 @@ fn ray_kernel<'a>(
     [has_sway, has_cutouts, has_hardware]: [bool; 3],
 ) -> Kernel<'a> {
     // Rays read no page, so one filter's code serves for all.
-    mask_kernel(name, &Config::default(), view)
+    mask_kernel(name, Storing::Pages, Softness::default(), view)
         .and(raster::sources(sway, has_sway, has_cutouts))
         .and([MASK_WGSL, EXTENT_WGSL, TREE_WGSL, RAYS_WGSL])
         .and_either(HARDWARE_WGSL, has_hardware)
@@ -110,7 +110,11 @@ impl Traced {
                 TRACE_KERNELS.map(|name| ray_kernel(name, view, scene.sway.sources(), has));
             if !goes_on {
                 let grid = Grid::Threads(if slices > 0 { job.count } else { 1 });
-                recorder.dispatch(mask_kernel("describe_mask", config, view), &of_mask, grid);
+                recorder.dispatch(
+                    mask_kernel("describe_mask", Storing::Pages, Softness::default(), view),
+                    &of_mask,
+                    grid,
+                );
             }
             let bindings: Vec<_> = self.bindings(&of_mask, scene).collect();
             let counting = [self.uniform_binding(), common.tally.write(), mask.storage.write()];
