@@ -26,9 +26,11 @@ fn umbrage_strided(whole: UmbrageFound, doublings: i32) -> UmbrageFound {
     // An odd stride meets all eight levels of a blended caster's dither, where 4 or 8 would meet two or one.
     found.stride |= u32(found.stride > 2u && 8u * (found.stride + 1u) <= found.side);
     let stride = f32(found.stride);
-    found.corner += found.stride / 2u;
-    found.texel = (found.texel - f32(found.stride / 2u) - 0.5) / stride + 0.5;
-    found.side /= found.stride;
+    // Centred, so that the texels which stay come equally near to both sides.
+    found.side = (whole.side + found.stride - 1u) / found.stride;
+    let first = (whole.side + found.stride - found.side * found.stride) / 2u;
+    found.corner += first;
+    found.texel = (found.texel - f32(first) - 0.5) / stride + 0.5;
     found.scale.depth_per_texel *= stride;
     found.scale.world_per_texel *= stride;
     return found;
