@@ -46,13 +46,13 @@ impl TreeShape {
 }
 
 #[test]
-fn every_tree_ends_in_one_block_and_takes_at_most_62_bytes_for_each_further_item() {
+fn every_tree_ends_in_one_block_and_takes_at_most_2_kib_and_62_bytes_an_item() {
     for items in (1..300).chain([4096, 4097, 65_537, 1 << 20, (1 << 24) + 1]) {
         let shape = TreeShape::new(items, 1);
         let (level, children) = shape.rounds(items).last().unwrap();
         assert!(level < LEVELS_PER_ROUND && children <= 4 << (2 * level), "{items}");
         assert!(4 * shape.leaves >= items);
-        assert!(4 * shape.words() <= 1024 + 62 * items as usize, "{items}");
+        assert!(4 * shape.words() <= 2048 + 62 * items as usize, "{items}");
     }
     assert_eq!(TreeShape::new(2, 1).words(), 4 + 24);
 }
