@@ -4,7 +4,7 @@
 #[allow(dead_code, unused_imports, reason = "the other tests use the rest")]
 mod edits;
 #[path = "../shadows/host/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the other tests use the rest")]
+#[allow(dead_code, unused_imports, unused_macros, reason = "the other tests use the rest")]
 mod host;
 #[path = "../shadows/traced/mod.rs"]
 mod traced;
