@@ -30,15 +30,15 @@ pub enum Splits {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stagger {
-    /// World distance. Default: 1/6, which is 10 units a second at 60 Hz.
-    pub travel_per_frame: f64,
+    /// World distance. Default: 1/32 of the first cascade's radius.
+    pub travel_per_frame: Option<f64>,
     /// Default: 1°.
     pub turn_rad_per_frame: f64,
 }
 
 impl Default for Stagger {
     fn default() -> Self {
-        Self { travel_per_frame: 1.0 / 6.0, turn_rad_per_frame: 1f64.to_radians() }
+        Self { travel_per_frame: None, turn_rad_per_frame: 1f64.to_radians() }
     }
 }
 
@@ -118,7 +118,7 @@ impl MapOptions {
         in_range("coarse_cascades", self.coarse_cascades, 0.0..=f64::from(self.cascades - 1))?;
         in_range("the cascades' blend", self.blend, 0.0..=0.5)?;
         let stagger = self.stagger.unwrap_or_default();
-        in_range("travel_per_frame", stagger.travel_per_frame, 0.0..=MOST_LENGTH)?;
+        in_range("travel_per_frame", stagger.travel_per_frame.unwrap_or(0.0), 0.0..=MOST_LENGTH)?;
         in_range("turn_rad_per_frame", stagger.turn_rad_per_frame, 0.0..=1.0)?;
         match &self.splits {
             Splits::Auto => Ok(()),

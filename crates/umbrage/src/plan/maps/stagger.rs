@@ -18,8 +18,8 @@ pub fn is_due(cascade: u32, count: u32, frame: u64) -> bool {
 
 impl Stagger {
     /// How far a point that lies `ahead` of the eye can go while a cascade waits.
-    pub(crate) fn margin(&self, cascade: u32, count: u32, ahead: f64) -> f64 {
-        (interval(cascade, count) - 1) as f64
-            * (self.travel_per_frame + self.turn_rad_per_frame * ahead)
+    pub(crate) fn margin(&self, cascade: u32, count: u32, ahead: f64, first_reach: f64) -> f64 {
+        let travel = self.travel_per_frame.unwrap_or(first_reach / 32.0);
+        (interval(cascade, count) - 1) as f64 * (travel + self.turn_rad_per_frame * ahead)
     }
 }

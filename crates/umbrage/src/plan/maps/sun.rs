@@ -134,9 +134,9 @@ impl Cascades {
                         Window::around_sphere(viewpoint.eye + sun.light_from_world * centre, reach);
                     let depths = ends_at_depth.then_some([start, end]).or(hand_over);
                     let ahead = || super::splits::round_up(centre.length(), 0);
-                    let margin = options
-                        .stagger
-                        .map_or(0.0, |stagger| stagger.margin(index, count, ahead()));
+                    let margin = options.stagger.map_or(0.0, |stagger| {
+                        stagger.margin(index, count, ahead(), self.reaches[0])
+                    });
                     (window, Fading { at_sides: side_share * reach, depths }, margin)
                 }
             };

@@ -149,12 +149,13 @@ proptest! {
     fn staggered_cascades_keep_their_turns_within_the_margins(
         count in 1..=4u32, heading in point(1.0), speed in 0.0..1.0f64, turn in -1.0..1.0f64,
     ) {
-        let (mut fixture, stagger) = (Fixture::new(1, 0, 0), Stagger::default());
+        const TRAVEL: f64 = 0.5;
+        let (mut fixture, stagger) = (Fixture::new(1, 0, 0), Stagger { travel_per_frame: Some(TRAVEL), ..Stagger::default() });
         fixture.options = MapOptions { cascades: count, stagger: Some(stagger), distance: Some(150.0), ..MapOptions::default() };
         fixture.casters.changes = true;
         let mut drawn = [0; 4];
         for frame in 0..=16 {
-            let travelled = f64::from(frame) * speed * stagger.travel_per_frame;
+            let travelled = f64::from(frame) * speed * TRAVEL;
             let forward = DQuat::from_rotation_y(f64::from(frame) * turn * stagger.turn_rad_per_frame) * DVec3::NEG_Z;
             fixture.plan(&camera(heading.normalize() * travelled, forward));
             let passes = fixture.planner.cache.passes();
