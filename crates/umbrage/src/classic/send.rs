@@ -33,12 +33,11 @@ struct AllCasters<'a> {
 
 impl<'a> AllCasters<'a> {
     fn new(scene: &'a Scene) -> Self {
-        let batches = scene.batches.iter().map(|(_, batch)| batch.bounds);
         Self {
             scene,
             census: scene.census.as_ref().expect("the classic technique keeps a census"),
-            bounds: batches.clone().flatten().fold(scene.bounds(), Bounds::union),
-            has_unbounded: batches.into_iter().any(|bounds| bounds.is_none()),
+            bounds: scene.known_bounds(),
+            has_unbounded: scene.has_unbounded(),
         }
     }
 }
@@ -102,7 +101,7 @@ fn needs_of<'a>(passes: impl Iterator<Item = &'a Pass>, scene: &Scene) -> Needs 
     let mut needs = Needs::default();
     for Pass { survey, .. } in passes {
         // The GPU's boxes around groups are a little larger.
-        needs.visits += u64::from(scene.group_count()).min(survey.casters + u64::from(RUN));
+        needs.visits += u64::from(scene.group_count().min(survey.groups + RUN));
         needs.pairs += survey.casters;
         needs.chunks += survey.clusters / 8;
         needs.clusters += survey.clusters;
@@ -169,6 +168,11 @@ impl Maps {
             layers: entry.light.layers,
             projection: &entry.projection,
             options: &entry.light.maps,
+            penumbra_rad: if config.is_soft() {
+                entry.light.angular_diameter_rad / 2.0
+            } else {
+                0.0
+            },
         });
         self.planner.plan(&situation, lights, &AllCasters::new(scene));
     }

@@ -149,12 +149,13 @@ proptest! {
     fn staggered_cascades_keep_their_turns_within_the_margins(
         count in 1..=4u32, heading in point(1.0), speed in 0.0..1.0f64, turn in -1.0..1.0f64,
     ) {
-        let (mut fixture, stagger) = (Fixture::new(1, 0, 0), Stagger::default());
+        const TRAVEL: f64 = 0.5;
+        let (mut fixture, stagger) = (Fixture::new(1, 0, 0), Stagger { travel_per_frame: Some(TRAVEL), ..Stagger::default() });
         fixture.options = MapOptions { cascades: count, stagger: Some(stagger), distance: Some(150.0), ..MapOptions::default() };
         fixture.casters.changes = true;
         let mut drawn = [0; 4];
         for frame in 0..=16 {
-            let travelled = f64::from(frame) * speed * stagger.travel_per_frame;
+            let travelled = f64::from(frame) * speed * TRAVEL;
             let forward = DQuat::from_rotation_y(f64::from(frame) * turn * stagger.turn_rad_per_frame) * DVec3::NEG_Z;
             fixture.plan(&camera(heading.normalize() * travelled, forward));
             let passes = fixture.planner.cache.passes();
@@ -214,6 +215,32 @@ fn a_cascade_reaches_back_to_its_own_casters_and_a_walk_seldom_redraws_it() {
         passes += fixture.planner.cache.passes().len();
     }
     assert!((1..30).contains(&passes), "{passes} passes");
+}
+
+#[test]
+fn a_scene_that_wavers_in_size_does_not_resize_the_cascades_unless_it_shrinks_for_good() {
+    let camera = camera(DVec3::ZERO, DVec3::NEG_Z);
+    for step in 0..200 {
+        let (mut fixture, half) = (Fixture::new(1, 0, 0), 4.0 * 1.02f64.powi(step));
+        let mut width_at = |scale: f64| {
+            fixture.casters.bounds = Bounds::around(DVec3::ZERO, DVec3::splat(scale * half));
+            fixture.planner.cache.forget();
+            fixture.plan(&camera);
+            let passes = fixture.planner.cache.passes();
+            passes.map(|pass| pass.map.volume.half_width).collect::<Vec<_>>()
+        };
+        let [_, grown, back, again] = [1.0, 1.02, 1.0, 1.02].map(&mut width_at);
+        assert!(grown[0] == back[0] && grown[0] == again[0], "{half}: {grown:?}, {back:?}");
+        assert!(width_at(0.5).last() < grown.last());
+    }
+}
+
+#[test]
+fn a_sun_without_tiles_does_not_count_as_halved() {
+    let mut atlas = Atlas::default();
+    let request = |exponent, tiles| Request { exponent, tiles, importance: 1.0 };
+    atlas.update([1024; 2], &[request(11, 0), request(9, 5)]);
+    assert_eq!(atlas.halvings, 1);
 }
 
 #[test]
