@@ -117,11 +117,14 @@ fn a_picture_waits_for_pages_that_overflowed_the_work_lists_unless_pages_are_lim
         .with_file("limited.toml", "detail_bias = -4\nmax_pages_per_frame = 1000");
     let pending = |settings: &str| {
         let options = format!("--budget-mib 1 --settings {settings} --stats stats.json");
-        assert_shadow_from_row(&sandbox.mask(&format!("{ARGUMENTS} {options}")), TOP);
-        sandbox.json("stats.json")["report"]["pages"]["pending"].as_u64().unwrap()
+        let mask = sandbox.mask(&format!("{ARGUMENTS} {options}"));
+        (mask, sandbox.json("stats.json")["report"]["pages"]["pending"].as_u64().unwrap())
     };
-    assert_eq!(pending("free.toml"), 0);
-    assert!(pending("limited.toml") > 0, "the lists did not overflow");
+    let [(waited, none), (hurried, some)] = ["free.toml", "limited.toml"].map(pending);
+    assert!(none == 0 && some > 0, "{none} and {some} pages are pending");
+    assert_shadow_from_row(&waited, TOP);
+    // Its coarsest pages stand in.
+    assert!(shadow_pixels(&hurried) > crate::stage::SHADOW_PIXELS * 3 / 4);
 }
 
 #[test]
