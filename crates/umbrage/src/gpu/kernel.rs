@@ -304,6 +304,7 @@ fn compile(
 
 /// Parses and validates WGSL without a device, and returns the compiler's message on failure.
 /// Browsers have no synchronous compiler, and report through the device instead.
+#[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
 pub fn check_wgsl(source: &str) -> Result<(), String> {
     #[cfg(not(target_arch = "wasm32"))]
     {

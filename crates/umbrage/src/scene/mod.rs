@@ -6,6 +6,8 @@ mod casters;
 pub mod census;
 pub mod changes;
 pub mod contact;
+#[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
+mod cpp_heap;
 pub mod cutout;
 pub mod deform;
 mod extent;
