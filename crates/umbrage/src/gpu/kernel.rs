@@ -309,7 +309,9 @@ pub fn check_wgsl(source: &str) -> Result<(), String> {
     {
         use wgpu::naga::{front::wgsl, valid};
         let module = wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default())
+        // Packing halves is core WGSL, which naga counts as a capability.
+        let core = valid::Capabilities::default() | valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        valid::Validator::new(valid::ValidationFlags::all(), core)
             .validate(&module)
             .map_err(|error| error.emit_to_string(source))?;
     }
