@@ -5,10 +5,11 @@ use umbrage_renderer::{Frame, Gpu, Renderer, Show, Terminator};
 use web_sys::{Element, HtmlCanvasElement, PointerEvent, PointerEventInit};
 
 use crate::demo::{Demo, instance, settings};
-use crate::page;
+use crate::{page, scene};
 
 pub async fn run() {
     let outcome = async {
+        compile_every_shader().await?;
         // A case is a scene, a width and a height on one line, and then a settings file.
         while let Some((heading, config)) = page::post("/case", &[]).await?.split_once('\n') {
             let picture =
@@ -19,6 +20,20 @@ pub async fn run() {
     };
     let failure = outcome.await.err().map(|error| format!("{error:#}")).unwrap_or_default();
     _ = page::post("/done", failure.as_bytes()).await;
+}
+
+/// The cases use only some of them.
+async fn compile_every_shader() -> Result<()> {
+    let gpu = Gpu::request(&instance(), &Default::default()).await?;
+    for case in scene::CASES {
+        let mut encoder = gpu.encoder("every shader");
+        scene::encode(&gpu.device, &mut encoder, case)?;
+        gpu.queue.submit([encoder.finish()]);
+        // Errors have arrived by the time that this does.
+        gpu.download(4, |_, _| ()).await?;
+        gpu.check()?;
+    }
+    Ok(())
 }
 
 async fn render(heading: &str, config: &str) -> Result<Vec<u8>> {

@@ -4,6 +4,9 @@ mod check;
 mod controls;
 mod demo;
 mod page;
+#[allow(unexpected_cfgs, reason = "it is written for other versions of wgpu too")]
+#[path = "../../../versions/src/scene.rs"]
+mod scene;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

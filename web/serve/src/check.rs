@@ -11,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 use image::GrayImage;
 use tiny_http::{Response, Server};
 
-/// Two rasterizers round differently, which moves an edge across a few pixels.
+/// The browser's software rasterizer snaps corners to 1/16 of a pixel, so along edges and on leaves a pixel
+/// may show another surface. Only a value that no native neighbour has counts as different.
 const MOST_SHARE_APART: f64 = 0.005;
 const STEPS_APART: u8 = 32;
 /// A software adapter takes long to compile the shaders of one case.
@@ -53,8 +54,16 @@ impl Drop for Browser {
     }
 }
 
-fn share_apart(a: &[u8], b: &[u8]) -> f64 {
-    a.iter().zip(b).filter(|(a, b)| a.abs_diff(**b) > STEPS_APART).count() as f64 / a.len() as f64
+fn share_apart(native: &GrayImage, mask: &GrayImage) -> f64 {
+    let is_apart = |&(x, y, value): &(u32, u32, &image::Luma<u8>)| {
+        let around = (0..9).filter_map(|step| {
+            native.get_pixel_checked((x + step % 3).wrapping_sub(1), (y + step / 3).wrapping_sub(1))
+        });
+        let (least, most) = around
+            .fold((u8::MAX, 0), |(least, most), near| (near[0].min(least), near[0].max(most)));
+        value[0] < least.saturating_sub(STEPS_APART) || value[0] > most.saturating_add(STEPS_APART)
+    };
+    mask.enumerate_pixels().filter(is_apart).count() as f64 / mask.len() as f64
 }
 
 fn compare(case: &Path, native: &GrayImage, mask: Vec<u8>) -> Result<()> {

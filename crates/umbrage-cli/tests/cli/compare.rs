@@ -79,8 +79,8 @@ fn a_hard_edge_under_a_wide_sun_both_leaks_and_shadows_falsely() {
     assert_eq!(String::from_utf8_lossy(&output.stderr).matches("over the limit").count(), 4);
     let picture = sandbox.picture("difference.png").into_rgb8();
     // The shadow ends near column 56: too dark just inside, and too bright just outside.
-let row: Vec<_> = (54..59).map(|x| picture[(x, 32)].0).collect();
-assert!(row.windows(2).any(|pair| pair == [[0, 70, 255], [255, 0, 0]]), "{row:?}");
+    let row: Vec<_> = (54..59).map(|x| picture[(x, 32)].0).collect();
+    assert!(row.windows(2).any(|pair| pair == [[0, 70, 255], [255, 0, 0]]), "{row:?}");
 }
 
 #[test]

@@ -5,8 +5,13 @@ struct Invocation {
     @builtin(local_invocation_index) lane: u32,
 }
 
+// For kernels with barriers. To a browser, all of an `Invocation` differs from thread to thread.
+fn workgroup_number(workgroup: vec3u) -> u32 {
+    return workgroup.y * DISPATCH_WIDTH + workgroup.x;
+}
+
 fn workgroup_index(invocation: Invocation) -> u32 {
-    return invocation.workgroup.y * DISPATCH_WIDTH + invocation.workgroup.x;
+    return workgroup_number(invocation.workgroup);
 }
 
 fn thread_index(invocation: Invocation) -> u32 {

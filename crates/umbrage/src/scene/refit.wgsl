@@ -3,21 +3,21 @@
 var<workgroup> extents: array<Extent, RUN>;
 
 @compute @workgroup_size(THREADS)
-fn refit_groups(invocation: Invocation) {
-    if workgroup_index(invocation) >= job.count {
+fn refit_groups(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) own_lane: u32) {
+    if workgroup_number(workgroup) >= job.count {
         return;
     }
-    let record = job.data + workgroup_index(invocation) * (1u + RUN);
+    let record = job.data + workgroup_number(workgroup) * (1u + RUN);
     let group = frame_data[record];
-    let member = frame_data[record + 1u + invocation.lane];
-    groups[group].members[invocation.lane] = member;
+    let member = frame_data[record + 1u + own_lane];
+    groups[group].members[own_lane] = member;
     var own = Extent();
     if member != NONE {
         own = caster_extent(casters[member]);
     }
-    extents[invocation.lane] = own;
+    extents[own_lane] = own;
     workgroupBarrier();
-    if invocation.lane != 0u {
+    if own_lane != 0u {
         return;
     }
     var low = vec3f(1e30);

@@ -81,35 +81,35 @@ fn store_item(tree: u32, word: u32, value: u32) {
 }
 
 @compute @workgroup_size(THREADS)
-fn fit_triangles(invocation: Invocation) {
-    if workgroup_index(invocation) >= job.count {
+fn fit_triangles(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) own_lane: u32) {
+    if workgroup_number(workgroup) >= job.count {
         return;
     }
-    let block = load_block(job.data + workgroup_index(invocation) * BLOCK_WORDS);
-    let triangle = block.number * RUN + invocation.lane;
+    let block = load_block(job.data + workgroup_number(workgroup) * BLOCK_WORDS);
+    let triangle = block.number * RUN + own_lane;
     var own = NO_BOX;
     if triangle < block.children {
         let at = block.positions + 3u * load_corners(block.indices + 3u * triangle);
         let corners = array(load_vec3(at.x), load_vec3(at.y), load_vec3(at.z));
         own = Box(min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
     }
-    let place = sort_run(invocation.lane, own);
+    let place = sort_run(own_lane, own);
     if is_a_box(own) {
         store_item(block.tree, block.number * RUN + place, triangle);
     }
-    store_levels(block, invocation.lane);
+    store_levels(block, own_lane);
 }
 
 // A run is a group. Its block is followed by the tree of each member.
 @compute @workgroup_size(THREADS)
-fn fit_casters(invocation: Invocation) {
-    if workgroup_index(invocation) >= job.count {
+fn fit_casters(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) own_lane: u32) {
+    if workgroup_number(workgroup) >= job.count {
         return;
     }
-    let record = job.data + workgroup_index(invocation) * (BLOCK_WORDS + RUN);
+    let record = job.data + workgroup_number(workgroup) * (BLOCK_WORDS + RUN);
     let block = load_block(record);
-    let member = groups[block.number].members[invocation.lane];
-    let mesh_tree = frame_data[record + BLOCK_WORDS + invocation.lane];
+    let member = groups[block.number].members[own_lane];
+    let mesh_tree = frame_data[record + BLOCK_WORDS + own_lane];
     var own = NO_BOX;
     if mesh_tree != NONE {
         var caster = casters[member];
@@ -119,21 +119,21 @@ fn fit_casters(invocation: Invocation) {
             own = Box(extent.centre - extent.half, extent.centre + extent.half);
         }
     }
-    let item = block.number * RUN + sort_run(invocation.lane, own);
+    let item = block.number * RUN + sort_run(own_lane, own);
     if is_a_box(own) {
         store_item(block.tree, 2u * item, member);
         store_item(block.tree, 2u * item + 1u, mesh_tree);
     }
-    store_levels(block, invocation.lane);
+    store_levels(block, own_lane);
 }
 
 @compute @workgroup_size(THREADS)
-fn fit_nodes(invocation: Invocation) {
-    if workgroup_index(invocation) >= job.count {
+fn fit_nodes(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) own_lane: u32) {
+    if workgroup_number(workgroup) >= job.count {
         return;
     }
-    let block = load_block(job.data + workgroup_index(invocation) * BLOCK_WORDS);
-    let node = block.number * RUN + invocation.lane;
+    let block = load_block(job.data + workgroup_number(workgroup) * BLOCK_WORDS);
+    let node = block.number * RUN + own_lane;
     var own = NO_BOX;
     if node < block.children {
         let first_word = 4u * node_address(block.tree, block.level + 1u, node);
@@ -146,6 +146,6 @@ fn fit_nodes(invocation: Invocation) {
             ));
         }
     }
-    boxes[invocation.lane] = own;
-    store_levels(block, invocation.lane);
+    boxes[own_lane] = own;
+    store_levels(block, own_lane);
 }
