@@ -310,10 +310,7 @@ pub fn check_wgsl(source: &str) -> Result<(), String> {
     {
         use wgpu::naga::{front::wgsl, valid};
         let module = wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-        // `pack2x16float` is core WGSL, which naga counts as a capability.
-        let capabilities =
-            valid::Capabilities::default() | valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        valid::Validator::new(valid::ValidationFlags::all(), capabilities)
+        valid::Validator::new(valid::ValidationFlags::all(), super::version::core_capabilities())
             .validate(&module)
             .map_err(|error| error.emit_to_string(source))?;
     }

@@ -56,3 +56,14 @@ pub fn ray_instance(mesh: &wgpu::Blas, rows: [f32; 12], custom_data: u32) -> wgp
         wgpu::AccelerationStructureInstanceFlags::empty(),
     )
 }
+
+/// What plain WGSL may do. Before version 31, naga counts `pack2x16float` as more than that.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn core_capabilities() -> wgpu::naga::valid::Capabilities {
+    use wgpu::naga::valid::Capabilities;
+    #[cfg(feature = "wgpu-31")]
+    let half_packing = Capabilities::empty();
+    #[cfg(not(feature = "wgpu-31"))]
+    let half_packing = Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    Capabilities::default() | half_packing
+}
