@@ -78,7 +78,7 @@ fn a_hard_edge_under_a_wide_sun_both_leaks_and_shadows_falsely() {
     assert_eq!(output.status.code(), Some(1));
     assert_eq!(String::from_utf8_lossy(&output.stderr).matches("over the limit").count(), 4);
     let picture = sandbox.picture("difference.png").into_rgb8();
-    assert_eq!([39, 40].map(|x| picture[(x, 32)].0), [[255, 0, 0], [0, 70, 255]]);
+    assert_eq!([57, 54].map(|x| picture[(x, 32)].0), [[255, 0, 0], [0, 70, 255]]);
 }
 
 #[test]

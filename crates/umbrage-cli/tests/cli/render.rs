@@ -116,7 +116,8 @@ fn a_picture_waits_for_pages_that_overflowed_the_work_lists_unless_pages_are_lim
         .with_file("free.toml", "detail_bias = -4")
         .with_file("limited.toml", "detail_bias = -4\nmax_pages_per_frame = 1000");
     let pending = |settings: &str| {
-        let options = format!("--budget-mib 1 --settings {settings} --stats stats.json");
+        let options =
+            format!("--budget-mib 1 --filter hard --settings {settings} --stats stats.json");
         assert_shadow_from_row(&sandbox.mask(&format!("{ARGUMENTS} {options}")), TOP);
         sandbox.json("stats.json")["report"]["pages"]["pending"].as_u64().unwrap()
     };

@@ -11,7 +11,7 @@ fn umbrage_picture_cell(point: vec2f, count: u32) -> vec3f {
 fn umbrage_picture_depth(point: vec2f) -> u32 {
     if !umbrage_has_maps() {
         let side = max(umbrage_page_side(), 1u);
-        let slots = (arrayLength(&umbrage_tables.words) - umbrage_frame.pool) / (side * side);
+        let slots = (arrayLength(&umbrage_tables.words) - umbrage_frame.pool) / max(umbrage_frame.slot_words, 1u);
         let cell = umbrage_picture_cell(fract(point), (slots + 1u) / 2u);
         let slot = 2u * u32(cell.z) + u32(point.x);
         let texel = vec2u(cell.xy * f32(side));
