@@ -111,8 +111,11 @@ impl Frame {
     }
 }
 
-/// The debris, the tail and the ground in one pair of buffers, with the indices and the instances of each.
-fn geometry() -> (Vec<[f32; 3]>, Vec<u32>, [[std::ops::Range<u32>; 2]; 3]) {
+/// Indices, then instances.
+type Draw = [std::ops::Range<u32>; 2];
+
+/// The debris, the tail and the ground in one pair of buffers.
+fn geometry() -> (Vec<[f32; 3]>, Vec<u32>, [Draw; 3]) {
     let (mut positions, mut indices) = (vec![], vec![]);
     let mut add = |boxes: &[[Vec3; 2]], instances: u32| {
         let first = indices.len() as u32;

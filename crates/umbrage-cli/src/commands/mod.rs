@@ -9,6 +9,7 @@ mod render;
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is one in a run")]
 pub enum Command {
     /// Render a scene to a picture
     Render(render::Render),

@@ -50,10 +50,11 @@ fn packing(criterion: &mut Criterion) {
     // Two lists in turn, so that each call packs anew.
     let lists = [[10, 10, 10, 9, 10, 9, 8, 10, 9, 10, 8], [9, 10, 10, 9, 10, 8, 8, 10, 10, 10, 9]]
         .map(|list| list.map(request));
-    let (mut atlas, mut turns) = (Atlas::default(), lists.iter().cycle());
+    let (mut atlas, mut turn) = (Atlas::default(), 0);
     criterion.bench_function("packing eleven tiles", |bencher| {
         bencher.iter(|| {
-            turns.next().map(|requests| atlas.update([4096; 2], black_box(requests)));
+            turn = 1 - turn;
+            atlas.update([4096; 2], black_box(&lists[turn]));
             std::array::from_fn::<_, 11, _>(|request| atlas.tile(request, 0))
         });
     });

@@ -17,6 +17,26 @@ impl<T: Copy + std::ops::Mul<f64, Output = T> + std::ops::Add<Output = T>> Linea
     }
 }
 
+/// What the spheres around slices follow from. It is rounded, so that turning the camera leaves it the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    half_diagonal: Linear<f64>,
+    /// How far the centre drifts sideways for each unit of depth.
+    skew: f64,
+}
+
+impl Shape {
+    /// The depth and radius of a sphere around the slice between two depths. It is the smallest one unless
+    /// the view is off centre.
+    pub fn sphere(&self, start: f64, end: f64) -> (f64, f64) {
+        let [near_half, far_half] = [start, end].map(|depth| self.half_diagonal.at(depth).abs());
+        let towards_wide_end = self.half_diagonal.per_depth * (near_half + far_half) / 2.0;
+        let depth = ((start + end) / 2.0 + towards_wide_end).min(end);
+        let squared = |half: f64, along: f64| along * along + (half + self.skew * along).powi(2);
+        (depth, squared(near_half, depth - start).max(squared(far_half, end - depth)).sqrt())
+    }
+}
+
 /// In world axes and units, from the eye.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {
@@ -25,11 +45,9 @@ pub struct Lens {
     pub near: f64,
     /// May be infinite.
     pub far: f64,
+    pub shape: Shape,
     centre: Linear<DVec3>,
-    half_diagonal: Linear<f64>,
     half_extent: Linear<DVec3>,
-    /// How far the centre drifts sideways for each unit of depth.
-    skew: f64,
 }
 
 impl Lens {
@@ -67,34 +85,33 @@ impl Lens {
         });
         // So that their rounding does not change as the camera turns.
         let [near, far] = [near, far].map(|depth| f64::from(depth as f32));
+        // Adding a larger number first rounds what should be 0 to 0.
+        let rounded = |value: f64, scale: f64| f64::from((value + scale) as f32) - scale;
+        let shape = Shape {
+            half_diagonal: Linear {
+                at_zero: rounded(at_zero.1, near.abs()),
+                per_depth: rounded(per_depth.1, 0.0),
+            },
+            skew: rounded((per_depth.0 - forward).length(), 1.0),
+        };
         Self {
             forward,
             near,
             far,
             centre: Linear { at_zero: at_zero.0, per_depth: per_depth.0 },
-            half_diagonal: Linear { at_zero: at_zero.1, per_depth: per_depth.1 },
+            shape,
             half_extent: Linear { at_zero: at_zero.2, per_depth: per_depth.2 },
-            skew: (per_depth.0 - forward).length(),
         }
     }
 
     /// The tangent of half the diagonal field of view; 0 for an orthographic one.
     pub fn spread(&self) -> f64 {
-        self.half_diagonal.per_depth
+        self.shape.half_diagonal.per_depth
     }
 
-    /// The centre and radius of a sphere around the slice between two depths. It is the smallest one
-    /// unless the view is off centre, and turning the camera does not resize it.
-    #[inline]
-    pub fn sphere(&self, start: f64, end: f64) -> (DVec3, f64) {
-        let [near_half, far_half] = [start, end].map(|depth| self.half_diagonal.at(depth).abs());
-        let towards_wide_end = self.half_diagonal.per_depth * (near_half + far_half) / 2.0;
-        let depth = ((start + end) / 2.0 + towards_wide_end).min(end);
-        let squared = |half: f64, along: f64| along * along + (half + self.skew * along).powi(2);
-        (
-            self.centre.at(depth),
-            squared(near_half, depth - start).max(squared(far_half, end - depth)).sqrt(),
-        )
+    /// The middle of the cross-section at a depth.
+    pub fn centre_at(&self, depth: f64) -> DVec3 {
+        self.centre.at(depth)
     }
 
     /// The depths outside which the frustum cannot meet a box.

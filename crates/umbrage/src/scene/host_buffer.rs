@@ -51,7 +51,7 @@ impl HostBuffer<'_> {
             "it lacks STORAGE usage",
         )?;
         usable(
-            (self.offset_bytes | stride_bytes) % 4 == 0,
+            (self.offset_bytes | stride_bytes).is_multiple_of(4),
             WHAT,
             "its offset or stride is not a multiple of 4",
         )?;

@@ -27,7 +27,7 @@ impl Casters for OneBox {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn survey(&self, map: &Map) -> Survey {
         map.volume.reach(&self.bounds).map_or(Survey::default(), |top| Survey {
             top,

@@ -37,6 +37,7 @@ pub struct Span {
 
 impl Span {
     /// `scene` is around every caster unless `has_unbounded`, and `limit` is the sun distance.
+    #[inline(always)]
     pub fn new(
         camera: &Camera,
         scene: Bounds,

@@ -8,6 +8,7 @@ use super::splits::{Slices, Span};
 use super::window::{Fading, SUN_MAPS, SunMap, Viewpoint, Window, steady};
 use super::{MapLight, stagger};
 use crate::plan::camera::Camera;
+use crate::plan::lens::Shape;
 
 /// The far shadow may trail the sun by this much: 0.1°.
 const FAR_LAG_RAD: f64 = 0.1 * std::f64::consts::PI / 180.0;
@@ -21,10 +22,27 @@ pub struct Sun<'a, C> {
     pub distance_limit: f64,
 }
 
+/// What a cascade needs to cover its slice, wherever the camera is.
+#[derive(Clone, Copy, Default)]
+struct Fit {
+    /// The view depth of its middle.
+    depth: f64,
+    reach: f64,
+    /// The share of its reach in which it fades out.
+    side_share: f64,
+    fade_depths: Option<[f64; 2]>,
+    /// It holds the whole scene instead, and ends the list, if that reaches no farther than this.
+    whole_reach: f64,
+}
+
 /// One sun's maps for one view.
 pub struct Cascades {
-    /// With all that they follow from.
-    slices: Option<((Span, Splits, u32, bool), Slices)>,
+    /// What the fits follow from.
+    fitted_to: Option<(Span, Shape, u32)>,
+    fits: [Fit; MAX_CASCADES],
+    /// What all the maps were last aimed with: the sun's direction, number and layers.
+    aimed_with: (DVec3, u32, u32),
+    options: MapOptions,
     reaches: [f64; MAX_CASCADES],
     slots: [SlotId; MAX_CASCADES],
     /// For the lookup.
@@ -68,17 +86,49 @@ impl<C: Casters> Sun<'_, C> {
 impl Cascades {
     pub fn new(cache: &mut Cache) -> Self {
         Self {
-            slices: None,
+            fitted_to: None,
+            fits: Default::default(),
+            aimed_with: Default::default(),
+            options: MapOptions::default(),
             reaches: [0.0; _],
             slots: std::array::from_fn(|_| cache.add_slot()),
             records: [SunMap::NONE; _],
         }
     }
 
-    fn slices(&mut self, span: Span, options: &MapOptions, count: u32) -> Slices {
-        let key = (span, options.splits, count, options.distance.is_some());
-        self.slices.take_if(|(held, _)| *held != key);
-        self.slices.get_or_insert_with(|| (key, Slices::new(&span, options, count))).1
+    #[cold]
+    fn fit(&mut self, span: &Span, shape: &Shape, count: u32) {
+        let options = &self.options;
+        let slices = Slices::new(span, options, count);
+        // Under a depth range, a cascade lacks the casters of what lies farther towards the sun.
+        let is_by_depth = options.splits != Splits::Auto || options.depth_range.is_some();
+        // A column runs on past the distance, so the others hand over before the last begins to fade.
+        let hand_over = options.distance.filter(|_| span.fades_out && count > 1).map(|_| {
+            let [before, end] = [2, 1].map(|back| slices.ends[(count - back) as usize]);
+            [2.0, 1.0].map(|bands| end - bands * options.blend * (end - before))
+        });
+        let (mut start, mut last_end) = (slices.start, slices.start);
+        for ((fit, end), index) in self.fits.iter_mut().zip(slices.ends).zip(0..count) {
+            let is_last = index + 1 == count;
+            let (depth, radius) = shape.sphere(start, end);
+            (start, last_end) = (end - options.blend * (end - last_end), end);
+            let ends_at_depth = if is_last { span.fades_out } else { is_by_depth };
+            let side_share = if ends_at_depth { 0.0 } else { options.blend };
+            let reach = radius / (1.0 - side_share);
+            let whole_reach = match is_by_depth {
+                _ if is_last && slices.is_whole => f64::INFINITY,
+                true => 0.0,
+                false => reach,
+            };
+            *fit = Fit {
+                depth,
+                reach,
+                side_share,
+                fade_depths: ends_at_depth.then_some([start, end]).or(hand_over),
+                whole_reach,
+            };
+        }
+        self.fitted_to = Some((*span, *shape, count));
     }
 
     /// Plans `count` maps, which `locate` places and names.
@@ -98,67 +148,82 @@ impl Cascades {
             options,
             sun.distance_limit,
         );
-        let slices = self.slices(span, options, count);
+        let aimed_with = (sun.light_from_world.row(2), sun.light.index, sun.light.layers);
+        let has_new_options = self.options != *options;
+        let is_refitted =
+            has_new_options || self.fitted_to != Some((span, camera.lens.shape, count));
+        if is_refitted {
+            self.options = *options;
+            self.fit(&span, &camera.lens.shape, count);
+        }
+        let must_aim =
+            std::mem::replace(&mut self.aimed_with, aimed_with) != aimed_with || is_refitted;
         let scene = span.is_whole.then(|| sun.around_scene(sun.light_from_world));
         let viewpoint = sun.viewpoint(camera);
-        // Under a depth range, a cascade lacks the casters of what lies farther towards the sun.
-        let is_by_depth = options.splits != Splits::Auto || options.depth_range.is_some();
-        // A column runs on past the distance, so the others hand over before the last begins to fade.
-        let hand_over = options.distance.filter(|_| span.fades_out && count > 1).map(|_| {
-            let [before, end] = [2, 1].map(|back| slices.ends[(count - back) as usize]);
-            [2.0, 1.0].map(|bands| end - bands * options.blend * (end - before))
-        });
-        let (mut start, mut last_end) = (slices.start, slices.start);
         self.records[count as usize] = SunMap::NONE;
 
         for index in 0..count {
-            let (is_last, end) = (index + 1 == count, slices.ends[index as usize]);
-            let (centre, radius) = camera.lens.sphere(start, end);
-            (start, last_end) = (end - options.blend * (end - last_end), end);
-            let ends_at_depth = if is_last { span.fades_out } else { is_by_depth };
-            let side_share = if ends_at_depth { 0.0 } else { options.blend };
-            let needed = radius / (1.0 - side_share);
-            let held_reach = &mut self.reaches[index as usize];
-            // A cascade that would be as large as the scene holds that instead, and ends the list.
-            let whole = scene.filter(|scene| {
-                (is_last && slices.is_whole) || (!is_by_depth && needed >= scene.reach)
-            });
-            let (window, fading, margin) = match whole {
-                Some(scene) => {
-                    let window = Window { reach: steady(held_reach, scene.reach), ..scene };
-                    (window, Fading { at_sides: 0.0, depths: None }, 0.0)
+            let (fit, held_reach) = (&self.fits[index as usize], &mut self.reaches[index as usize]);
+            let (window, fading, margin) = match &scene {
+                Some(scene) if scene.reach <= fit.whole_reach => {
+                    let window = Window { reach: steady(held_reach, scene.reach), ..*scene };
+                    (window, Fading { at_sides: 0.0, depths: &None }, 0.0)
                 }
-                None => {
-                    let reach = steady(held_reach, needed);
+                _ => {
+                    let (centre, reach) =
+                        (camera.lens.centre_at(fit.depth), steady(held_reach, fit.reach));
                     let window =
                         Window::around_sphere(viewpoint.eye + sun.light_from_world * centre, reach);
-                    let depths = ends_at_depth.then_some([start, end]).or(hand_over);
-                    let ahead = || super::splits::round_up(centre.length(), 0);
-                    let margin = options.stagger.map_or(0.0, |stagger| {
-                        stagger.margin(index, count, ahead(), self.reaches[0])
+                    let margin = options.stagger.as_ref().map_or(0.0, |stagger| {
+                        stagger.margin(
+                            index,
+                            count,
+                            super::splits::round_up(centre.length(), 0),
+                            self.reaches[0],
+                        )
                     });
-                    (window, Fading { at_sides: side_share * reach, depths }, margin)
+                    (
+                        window,
+                        Fading { at_sides: fit.side_share * reach, depths: &fit.fade_depths },
+                        margin,
+                    )
                 }
             };
-            let (place, part) = locate(index);
-            let is_coarse = index > 0 && index + options.coarse_cascades >= count;
-            let wanted = sun.map(&window, margin, place, part, is_coarse);
-            let slot = self.slots[index as usize];
+            let ((place, part), slot) = (locate(index), self.slots[index as usize]);
+            let volume = window.volume(sun.light_from_world, place.side, margin, options.snaps);
             cache.visit(slot, casters);
-            let may_wait = cache.drawn(slot).is_some_and(|held| {
-                options.stagger.is_some()
-                    && !stagger::is_due(index, count, sun.frame)
-                    && held.is_like(&wanted)
-                    && held.volume.local_from_world == wanted.volume.local_from_world
-                    && window.is_inside(&held.volume, place.side)
-            });
-            if !may_wait {
-                cache.aim(slot, wanted);
+            let held = cache.drawn(slot).filter(|held| held.place == place);
+            // Most frames of a walk leave it where it is.
+            let stays = !must_aim
+                && held.is_some_and(|held| {
+                    held.volume.origin == volume.origin
+                        && held.volume.half_width == volume.half_width
+                });
+            let wanted = || {
+                sun.map(
+                    &window,
+                    margin,
+                    place,
+                    part,
+                    index > 0 && index + options.coarse_cascades >= count,
+                )
+            };
+            let may_wait = options.stagger.is_some()
+                && !stagger::is_due(index, count, sun.frame)
+                && held.is_some_and(|held| {
+                    held.is_like(&wanted())
+                        && held.volume.local_from_world == sun.light_from_world
+                        && window.is_inside(&held.volume, place.side)
+                });
+            if !stays && !may_wait {
+                cache.aim(slot, wanted());
             }
-            let pass = cache.settle(slot, may_wait, casters);
-            self.records[index as usize] =
-                pass.map_or(SunMap::NONE, |pass| SunMap::new(pass, &window, fading, &viewpoint));
-            if whole.is_some() {
+            let record = &mut self.records[index as usize];
+            match cache.settle(slot, may_wait, casters) {
+                Some(pass) => *record = SunMap::new(pass, &window, fading, &viewpoint),
+                None => *record = SunMap::NONE,
+            }
+            if window.is_bottomless {
                 self.records[index as usize + 1..count as usize].fill(SunMap::NONE);
                 break;
             }
@@ -220,7 +285,7 @@ impl Far {
             *record = SunMap::new(
                 pass,
                 &window,
-                Fading { at_sides, depths: None },
+                Fading { at_sides, depths: &None },
                 &sun.viewpoint(camera),
             );
         }

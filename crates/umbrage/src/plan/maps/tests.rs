@@ -84,14 +84,15 @@ proptest! {
         (clip_from_view, is_centred) in projection(), axis in point(3.0), start in 0.5..100.0f64, length in 0.01..400.0f64,
     ) {
         let (camera, depths) = (turned(clip_from_view, axis), [start, start + length]);
-        let (centre, radius) = camera.lens.sphere(depths[0], depths[1]);
+        let (depth, radius) = camera.lens.shape.sphere(depths[0], depths[1]);
+        let centre = camera.lens.centre_at(depth);
         let farthest = |from: DVec3| corners(&camera, depths).iter().map(|corner| corner.distance(from)).fold(0.0, f64::max);
-        prop_assert!(farthest(centre) <= radius * (1.0 + 1e-9));
-        let (_, unturned) = turned(clip_from_view, DVec3::ZERO).lens.sphere(depths[0], depths[1]);
-        prop_assert!((radius / unturned - 1.0).abs() < 1e-9);
+        prop_assert!(farthest(centre) <= radius * (1.0 + 1e-6));
+        let (_, unturned) = turned(clip_from_view, DVec3::ZERO).lens.shape.sphere(depths[0], depths[1]);
+        prop_assert!((radius / unturned - 1.0).abs() < 1e-6);
         if is_centred {
             for shift in [-0.01, 0.0, 0.01] {
-                prop_assert!(farthest(centre + shift * radius * camera.lens.forward) >= radius * (1.0 - 1e-9));
+                prop_assert!(farthest(centre + shift * radius * camera.lens.forward) >= radius * (1.0 - 1e-6));
             }
         }
     }

@@ -128,11 +128,11 @@ fn border_texels(side: u32) -> u32 {
 
 /// Where a map hands over to the next, or to full light.
 #[derive(Clone, Copy)]
-pub struct Fading {
+pub struct Fading<'a> {
     /// Width of the band inside the window's sides.
     pub at_sides: f64,
     /// The view depths between which it fades out.
-    pub depths: Option<[f64; 2]>,
+    pub depths: &'a Option<[f64; 2]>,
 }
 
 /// A view in a sun's light space.
