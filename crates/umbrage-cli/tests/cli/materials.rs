@@ -114,7 +114,7 @@ fn a_blended_roof_passes_one_minus_its_alpha_and_a_masked_one_all_or_nothing() {
         blended.into_iter().chain([("MASK", 0.25, 1.0), ("MASK", 0.75, 0.0)])
     {
         let sandbox = Stage::new().with_alpha(1, mode, alpha).sandbox();
-        let mask = sandbox.mask(&format!("{ARGUMENTS} --filter poisson"));
+        let mask = sandbox.mask(ARGUMENTS);
         for pixel in (44..52).flat_map(|x| (28..36).map(move |y| (x, y))) {
             let visibility = f32::from(mask[pixel][0]) / 255.0;
             assert!((visibility - expected).abs() <= 0.1, "{mode}, alpha {alpha}: {visibility}");

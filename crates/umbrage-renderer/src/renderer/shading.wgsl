@@ -12,7 +12,8 @@ const MIN_ROUGHNESS = 0.08;
 // Pictures average several samples a pixel, so they can take finer mips than one sample could.
 const MIP_BIAS = -1.5;
 // As the reference tracer has it: a blended surface is seen if it hides half of what is behind.
-const SEEN_OPACITY = 0.5;
+// Interpolation rounds an alpha of exactly one half either way.
+const SEEN_OPACITY = 0.5 - 1e-5;
 
 struct Point {
     pixel: vec2u,

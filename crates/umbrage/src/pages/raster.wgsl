@@ -26,7 +26,7 @@ fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> 
     let stored = umbrage_stored_depth(pair.depth_base, depth * triangle.push.x - triangle.push.y);
     let at = pair.address + u32(texel.y) * umbrage_page_side() + u32(texel.x);
     if !HAS_CUTOUTS || test.address == NONE || passes(test, weights, weight_steps(triangle), vec2u(texel)) {
-        atomicMax(&umbrage_tables.words[at], stored);
+        atomicMax(&umbrage_tables.words[at], umbrage_marked(stored, HAS_CUTOUTS && test.pattern != NONE));
     }
     return 1u;
 }

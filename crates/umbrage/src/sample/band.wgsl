@@ -85,7 +85,7 @@ fn umbrage_search(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> Umbr
 }
 
 // The shares of `UmbrageCover`.
-fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKernel, mean_height: f32, noise: vec2f) -> vec3f {
+fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKernel, mean_height: f32, noise: vec2f, is_dithered: bool) -> vec3f {
     let side = umbrage_window_side(window, kernel.radius);
     let corner = umbrage_window_corner(window, side);
     let is_turning = umbrage_is_turning() && side > 4u;
@@ -114,6 +114,10 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
         let is_low = (2.0 * texels.radius + 1.0 < aside) | (texels.height < aside * lit_wall_rise);
         lit += (weights - blocked) * mat2x4f(vec4f(1.0), vec4f(!is_past_roof));
         hidden += blocked * mat4x4f(vec4f(1.0), umbrage_share(ramps.from_start, texels.radius), umbrage_share(ramps.from_end, texels.radius), vec4f(is_low));
+    }
+    // A dither is evened out by texels beside the cone, so none of them is left out.
+    if is_dithered {
+        hidden.w = 0.0;
     }
     // Where a wall meets its roof, the texels past the joint seem lit: those outside, and a strip of the roof.
     if (ends_at_roof && 2.0 * hidden.x > lit.x) || (lit.y == 0.0 && lit.x > 0.0 && hidden.x > 4.0 * lit.x) {
@@ -166,10 +170,16 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     if !search.has_light && !band.follows_wider {
         return UmbrageCover(vec3f(0.0, 1.0, 0.0), radius * found.scale.world_per_texel);
     }
+    let is_dithered = umbrage_has_dither() && umbrage_meets_dither(window);
+    if is_dithered {
+        // The next band lifts the receiver twice as far, and so takes less of a blocker. On an even grey
+        // the difference would show as a light line.
+        ramps.from_end.y -= ramps.from_end.x * lean.lift_texels * spread;
+    }
     if is_first {
         // No band follows, so its blockers count as the narrower ones, and settle what is left.
         ramps.from_start = ramps.from_end;
     }
-    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), radius, blur);
-    return UmbrageCover(umbrage_shares(window, ramps, kernel, height, noise), kernel.radius * found.scale.world_per_texel);
+    let kernel = umbrage_kernel(umbrage_outline(receiver, spread), radius, blur, is_dithered);
+    return UmbrageCover(umbrage_shares(window, ramps, kernel, height, noise, is_dithered), kernel.radius * found.scale.world_per_texel);
 }

@@ -117,6 +117,7 @@ impl Frame {
             f64::from(u32::from(has_pages) * self.border_texels) / f64::from(self.page_texels);
         let crosses = |(_, entry)| reach_past_seams(entry, casters) > border;
         self.crosses_seams = (self.band_texels > 0.0 && scene.lights.casting().any(crosses)).into();
+        self.has_dither = (self.band_texels > 0.0 && scene.has_blended_casters()).into();
         for (view, camera) in self.views.iter_mut().zip(cameras).filter(|_| !casters.is_empty()) {
             view.casters_min = (casters.min - camera.eye).as_vec3();
             view.casters_max = (casters.max - camera.eye).as_vec3();

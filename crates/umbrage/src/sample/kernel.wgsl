@@ -2,6 +2,11 @@
 
 // This many quads stand for a wide kernel, for a host with temporal antialiasing.
 const UMBRAGE_TURNING_QUADS = 3u;
+// A kernel with a steep rim lets a blended caster's dither through, so there it is a bell instead. One of
+// this radius evens the dither out.
+const UMBRAGE_LEAST_BELL_RADIUS = 1.9;
+// A bell must be this much wider to spread as far.
+const UMBRAGE_BELL_WIDENING = 1.3;
 
 // Each factor is a quadratic in the offset, clamped to 0..1. Its terms are x², xy, y² and 1.
 struct UmbrageKernel {
@@ -10,6 +15,7 @@ struct UmbrageKernel {
     // An ellipse has none.
     second_factor: vec4f,
     is_box: bool,
+    is_bell: bool,
 }
 
 // The square of how far a kernel reaches. It fades out over the texel around its radius.
@@ -26,17 +32,22 @@ fn umbrage_squared_along(normal: vec2f) -> vec3f {
 }
 
 // `blur` is a further radius, the same every way.
-fn umbrage_kernel(outline: UmbrageOutline, radius: f32, blur: f32) -> UmbrageKernel {
+fn umbrage_kernel(outline: UmbrageOutline, radius: f32, blur: f32, is_dithered: bool) -> UmbrageKernel {
     let sharp = radius * vec3f(outline.halves, 1.0);
-    let blurred = min(sqrt(sharp * sharp + blur * blur), vec3f(umbrage_frame.band_texels));
+    var blurred = min(sqrt(sharp * sharp + blur * blur), vec3f(umbrage_frame.band_texels));
+    // The widest kernels have no room to widen, and no need.
+    let is_bell = is_dithered && UMBRAGE_BELL_WIDENING * min(sharp.x, sharp.y) < umbrage_frame.band_texels;
+    if is_bell {
+        blurred = min(max(UMBRAGE_BELL_WIDENING * blurred, vec3f(UMBRAGE_LEAST_BELL_RADIUS)), vec3f(umbrage_frame.band_texels));
+    }
     let halves = blurred.xy;
     let reaches_squared = umbrage_reach_squared(halves.xyxy).xy;
     let first = umbrage_squared_along(outline.normals[0]) / -reaches_squared.x;
     let second = umbrage_squared_along(outline.normals[1]) / -reaches_squared.y;
-    let steepness = reaches_squared / (2.0 * halves + UMBRAGE_LEAST_REACH_SQUARED);
+    let steepness = select(reaches_squared / (2.0 * halves + UMBRAGE_LEAST_REACH_SQUARED), vec2f(1.0), is_bell);
     let ellipse = vec4f(first + second, 1.0) * (steepness.x + steepness.y) / 2.0;
     let first_factor = select(ellipse, vec4f(first, 1.0) * steepness.x, outline.is_box);
-    return UmbrageKernel(blurred.z, first_factor, vec4f(second, 1.0) * steepness.y, outline.is_box);
+    return UmbrageKernel(blurred.z, first_factor, vec4f(second, 1.0) * steepness.y, outline.is_box, is_bell);
 }
 
 fn umbrage_factor(terms: vec4f, x: vec4f, y: vec4f) -> vec4f {
@@ -44,11 +55,11 @@ fn umbrage_factor(terms: vec4f, x: vec4f, y: vec4f) -> vec4f {
 }
 
 fn umbrage_weights(kernel: UmbrageKernel, x: vec4f, y: vec4f) -> vec4f {
-    let weights = umbrage_factor(kernel.first_factor, x, y);
+    var weights = umbrage_factor(kernel.first_factor, x, y);
     if kernel.is_box {
-        return weights * umbrage_factor(kernel.second_factor, x, y);
+        weights *= umbrage_factor(kernel.second_factor, x, y);
     }
-    return weights;
+    return select(weights, weights * weights, kernel.is_bell);
 }
 
 // Interleaved gradient noise (Jimenez 2014) and a second sequence. They follow texels, on which a fragment

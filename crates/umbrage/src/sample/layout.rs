@@ -104,8 +104,9 @@ shared_with_wgsl! {
         widening: i32,
         /// Whether some penumbra may reach past the border of a cube's face.
         crosses_seams: u32,
+        /// Whether the soft filter may meet a blended caster.
+        has_dither: u32,
         _pad_0: u32,
-        _pad_1: u32,
     }
 
     /// A light. Its axes are the rows of `light_from_world`.

@@ -24,6 +24,15 @@ fn umbrage_stored_depth(base: u32, depth: f32) -> u32 {
     return select(base + u32(steps), bitcast<u32>(max(depth, 1e-30)), base == 0u);
 }
 
+// On a page, only a blended caster's texels are odd. Marking never moves one towards the light.
+fn umbrage_marked(stored: u32, is_blended: bool) -> u32 {
+    return (stored & ~1u) - u32(is_blended);
+}
+
+fn umbrage_are_marked(stored: vec4u) -> vec4<bool> {
+    return (stored & vec4u(1u)) != vec4u();
+}
+
 fn umbrage_depths_of(base: u32, stored: vec4u) -> vec4f {
     return select(vec4f(vec4i(stored - base)), bitcast<vec4f>(stored), base == 0u);
 }

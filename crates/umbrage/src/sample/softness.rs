@@ -12,7 +12,7 @@ use crate::scene::lights::LightEntry;
 /// The library's own kernels know what a frame needs, and leave the rest out: code that is never run still
 /// costs a GPU registers, and a CPU driver time.
 #[derive(Clone, Copy, Default)]
-pub struct Softness([bool; 3]);
+pub struct Softness([bool; SWITCHES.len()]);
 
 macro_rules! switches {
     ($($name:literal: $from_frame:literal),*) => {
@@ -25,29 +25,35 @@ macro_rules! switches {
 }
 
 /// Each as off, as on, and as the frame has it.
-const SWITCHES: [[&str; 3]; 3] = switches!(
+const SWITCHES: [[&str; 3]; 4] = switches!(
     "is_soft": "band_texels > 0.0",
     "is_turning": "noise_shift.x > 0.0",
-    "crosses_seams": "crosses_seams != 0u"
+    "crosses_seams": "crosses_seams != 0u",
+    "has_dither": "has_dither != 0u"
 );
 
 impl Softness {
     pub const VARIANTS: u32 = 1 << SWITCHES.len();
 
     pub fn of(frame: &Frame) -> Self {
-        Self([frame.band_texels > 0.0, frame.noise_shift.x > 0.0, frame.crosses_seams != 0])
+        Self([
+            frame.band_texels > 0.0,
+            frame.noise_shift.x > 0.0,
+            frame.crosses_seams != 0,
+            frame.has_dither != 0,
+        ])
     }
 
     /// All that marking depends on.
     pub fn for_marking(frame: &Frame) -> Self {
-        Self([frame.band_texels > 0.0, false, false])
+        Self([frame.band_texels > 0.0, false, false, false])
     }
 
     pub fn variant(self) -> u32 {
         self.0.into_iter().fold(0, |bits, is_on| 2 * bits + u32::from(is_on))
     }
 
-    pub fn wgsl(self) -> [&'static str; 3] {
+    pub fn wgsl(self) -> [&'static str; SWITCHES.len()] {
         std::array::from_fn(|switch| SWITCHES[switch][usize::from(self.0[switch])])
     }
 

@@ -3,6 +3,7 @@
 // A quad of texels, and four that have a row and a column each in a block of 4×4.
 const UMBRAGE_QUAD = mat2x4f(0.0, 1.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0);
 const UMBRAGE_ROOKS = mat2x4f(1.0, 3.0, 0.0, 2.0, 0.0, 1.0, 2.0, 3.0);
+const UMBRAGE_ROW = mat2x4f(0.0, 1.0, 2.0, 3.0, 0.0, 0.0, 0.0, 0.0);
 
 struct UmbrageWindow {
     found: UmbrageFound,
@@ -21,6 +22,7 @@ struct UmbrageTexels {
     height: vec4f,
     rise: vec4f,
     radius: vec4f,
+    stored: vec4u,
 }
 
 fn umbrage_sum(v: vec4f) -> f32 {
@@ -47,18 +49,19 @@ fn umbrage_read_texels(window: UmbrageWindow, corner: vec2u, pattern: mat2x4f) -
     let found = window.found;
     let columns = corner.x + vec4u(pattern[0]);
     let rows = corner.y + vec4u(pattern[1]);
-    let heights = umbrage_depths_of(found.depth_base, vec4u(
+    let stored = vec4u(
         umbrage_stored_at(found, vec2u(columns.x, rows.x)),
         umbrage_stored_at(found, vec2u(columns.y, rows.y)),
         umbrage_stored_at(found, vec2u(columns.z, rows.z)),
         umbrage_stored_at(found, vec2u(columns.w, rows.w)),
-    )) - window.plane.depth;
+    );
+    let heights = umbrage_depths_of(found.depth_base, stored) - window.plane.depth;
     let offset = vec2f(corner) + (0.5 - found.texel);
     let x = offset.x + pattern[0];
     let y = offset.y + pattern[1];
     // Never below the receiver, or a lit wall would shade the floor at its foot.
     let rise = max(window.plane.slope.x * x + window.plane.slope.y * y, vec4f());
-    return UmbrageTexels(x, y, vec4f(heights > rise), heights, rise, heights * window.radius_per_depth);
+    return UmbrageTexels(x, y, vec4f(heights > rise), heights, rise, heights * window.radius_per_depth, stored);
 }
 
 // How many of the nearest 4×4 texels block. Most lookups end here, so it is written out.
@@ -70,6 +73,25 @@ fn umbrage_nearest_blockers(window: UmbrageWindow) -> f32 {
         + umbrage_read_texels(window, corner + vec2u(0u, 2u), UMBRAGE_QUAD).blocks
         + umbrage_read_texels(window, corner + vec2u(2u, 2u), UMBRAGE_QUAD).blocks
     );
+}
+
+// Whether some row of these lines changes more than once, which a plain edge never does.
+fn umbrage_alternates(lines: mat4x4f) -> bool {
+    return any(abs(lines[1] - lines[0]) + abs(lines[2] - lines[1]) + abs(lines[3] - lines[2]) > vec4f(1.5));
+}
+
+// Whether the nearest 4×4 texels hold a blended caster's dither. The GPU's rasterizer leaves no mark in a
+// map, so there any detail as fine as the dither counts.
+fn umbrage_meets_dither(window: UmbrageWindow) -> bool {
+    let corner = umbrage_window_corner(window, 4u);
+    var rows = mat4x4f();
+    var is_blended = umbrage_has_maps();
+    for (var row = 0u; row < 4u; row++) {
+        let texels = umbrage_read_texels(window, corner + vec2u(0u, row), UMBRAGE_ROW);
+        rows = mat4x4f(rows[1], rows[2], rows[3], texels.blocks);
+        is_blended |= any(umbrage_are_marked(texels.stored) & (texels.blocks > vec4f()));
+    }
+    return is_blended && (umbrage_alternates(rows) || umbrage_alternates(transpose(rows)));
 }
 
 // What holds for every texel of the largest window.

@@ -129,6 +129,7 @@ pub struct CutoutEntry {
     pub words: Range<u32>,
     pub version: u32,
     pub users: u32,
+    pub is_blended: bool,
     /// Held until it has been copied.
     pub texture: Option<wgpu::TextureView>,
 }
@@ -150,7 +151,13 @@ impl Scene {
             Source::Texture { view, .. } => Some(view.clone()),
         };
         self.alphas.write(self.serial, words.start, data);
-        Ok(CutoutEntry { words, version: self.next_version(), users: 0, texture })
+        Ok(CutoutEntry {
+            words,
+            version: self.next_version(),
+            users: 0,
+            is_blended: cutout.is_blended,
+            texture,
+        })
     }
 
     pub fn add_cutout(&mut self, cutout: &Cutout) -> Result<CutoutId, Error> {

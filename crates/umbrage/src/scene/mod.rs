@@ -167,6 +167,10 @@ impl Scene {
         self.cutouts.len() > 0
     }
 
+    pub fn has_blended_casters(&self) -> bool {
+        self.cutouts.iter().any(|(_, cutout)| cutout.is_blended && cutout.users > 0)
+    }
+
     pub fn bytes(&self) -> u64 {
         let tables =
             [&self.row_buffer, &self.group_buffer, &self.change_buffer].map(Storage::bytes);

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, dvec3};
 use umbrage::{CasterId, Cutout, Filter, Light, LightId, Mesh, Technique};
 
-use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground};
+use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground, soft_configs};
 
 fn stage(technique: Technique) -> (Stage, [LightId; 2]) {
     let (mut stage, sun) = Stage::sunlit(filtered(technique));
@@ -54,6 +54,63 @@ fn a_pane_passes_one_minus_its_alpha_at_every_point() {
         let mut thresholded = Cutout::from_opacity(0.25);
         thresholded.is_blended = false;
         assert!(worst_errors(thresholded).iter().all(|error| *error > 0.1), "the control passed");
+    }
+}
+
+#[test]
+fn the_soft_filter_evens_a_pane_out_however_narrow_its_penumbra() {
+    for config in soft_configs() {
+        let technique = config.technique;
+        let (mut stage, sun) = Stage::sunlit(config);
+        let lamp = stage.shadows.add_light(Light::point(-8.0 * SUN)).unwrap();
+        let tube = Light::rectangle(-8.0 * SUN, SUN, DVec3::X, [1.0, 0.02]);
+        let lights = [sun, lamp, stage.shadows.add_light(tube).unwrap()];
+        let caster = cast(&mut stage, &pane(1.0), Cutout::from_opacity(1.0));
+        let id = stage.shadows.caster(caster).unwrap().cutout.unwrap();
+        let worst_errors = |stage: &mut Stage, alpha: f32| {
+            stage.shadows.set_cutout(id, Cutout::from_opacity(alpha)).unwrap();
+            stage.frame();
+            let error = |visibility: f32| (visibility - (1.0 - alpha)).abs();
+            lights.map(|id| visibilities(stage, id).into_iter().map(error).fold(0.0, f32::max))
+        };
+        let mut worst = 0.0;
+        for diameter_deg in [0.0, 0.53, 2.0, 8.0, 12.0, 16.0, 24.0] {
+            let diameter_rad = f64::to_radians(diameter_deg);
+            stage.edit_light(sun, |sun| sun.angular_diameter_rad = diameter_rad);
+            stage.edit_light(lamp, |lamp| lamp.radius = 4.0 * diameter_rad);
+            let errors = [0.0, 0.25, 0.5, 0.75, 1.0].map(|alpha| worst_errors(&mut stage, alpha));
+            println!("{technique:?}, {diameter_deg}°: off by at most {errors:.3?}");
+            worst = errors.into_iter().flatten().fold(worst, f32::max);
+        }
+        assert!(worst <= 0.1, "{technique:?}: {worst}");
+        stage.configure(|config| config.filter = Some(Filter::Hard));
+        let errors = worst_errors(&mut stage, 0.5);
+        assert!(errors.iter().all(|error| *error > 0.1), "the control passed");
+    }
+}
+
+#[test]
+fn glass_elsewhere_leaves_an_opaque_caster_s_edges_sharp() {
+    for config in soft_configs() {
+        let technique = config.technique;
+        let (mut stage, sun) = Stage::sunlit(config);
+        let mut shape = Shape::card(dvec3(0.0, 0.1, 0.0), 1.0);
+        if technique == Technique::Virtual {
+            // Only pages can tell a wire from a dither.
+            shape = shape.with(&Shape::cuboid(dvec3(0.75, 0.1, 0.0), [0.05, 0.01, 2.0]));
+        }
+        let caster = stage.cast(&shape.transformed(DMat4::from_rotation_y(0.3)));
+        let beside = cast(&mut stage, &pane(1.0).moved(4.0 * DVec3::X), Cutout::from_opacity(0.5));
+        let glass = stage.shadows.caster(beside).unwrap().cutout;
+        let [alone, with_glass, as_glass] =
+            [(None, None), (glass, None), (glass, glass)].map(|(of_pane, of_caster)| {
+                stage.edit_caster(beside, |pane| pane.cutout = of_pane);
+                stage.edit_caster(caster, |caster| caster.cutout = of_caster);
+                stage.frame();
+                visibilities(&stage, sun)
+            });
+        assert!(alone == with_glass, "{technique:?}");
+        assert!(alone != as_glass, "the control passed");
     }
 }
 
