@@ -91,26 +91,26 @@ fn the_soft_filter_evens_a_pane_out_however_narrow_its_penumbra() {
 
 #[test]
 fn glass_elsewhere_leaves_an_opaque_caster_s_edges_sharp() {
+    let card = Shape::card([0.0, 0.1, 0.0], 1.0);
+    let wire = |x: f64, width: f64| Shape::cuboid([x, 0.1, 0.0], [width, 0.01, 2.0]);
+    let wires = wire(-0.5, 0.01).with(&wire(0.0, 0.03)).with(&wire(0.5, 0.08));
     for config in soft_configs() {
-        let technique = config.technique;
+        let has_pages = config.technique == Technique::Virtual;
         let (mut stage, sun) = Stage::sunlit(config);
-        let mut shape = Shape::card(dvec3(0.0, 0.1, 0.0), 1.0);
-        if technique == Technique::Virtual {
-            // Only pages can tell a wire from a dither.
-            shape = shape.with(&Shape::cuboid(dvec3(0.75, 0.1, 0.0), [0.05, 0.01, 2.0]));
-        }
-        let caster = stage.cast(&shape.transformed(DMat4::from_rotation_y(0.3)));
         let beside = cast(&mut stage, &pane(1.0).moved(4.0 * DVec3::X), Cutout::from_opacity(0.5));
         let glass = stage.shadows.caster(beside).unwrap().cutout;
-        let [alone, with_glass, as_glass] =
-            [(None, None), (glass, None), (glass, glass)].map(|(of_pane, of_caster)| {
-                stage.edit_caster(beside, |pane| pane.cutout = of_pane);
-                stage.edit_caster(caster, |caster| caster.cutout = of_caster);
+        let are_unchanged = [&card, &wires].map(|shape| {
+            let caster = stage.cast(&shape.transformed(DMat4::from_rotation_y(0.3)));
+            let [alone, with_glass] = [None, glass].map(|cutout| {
+                stage.edit_caster(beside, |pane| pane.cutout = cutout);
                 stage.frame();
                 visibilities(&stage, sun)
             });
-        assert!(alone == with_glass, "{technique:?}");
-        assert!(alone != as_glass, "the control passed");
+            stage.shadows.remove_caster(caster).unwrap();
+            alone == with_glass
+        });
+        // The control is a map, which cannot tell a wire from a dither.
+        assert_eq!(are_unchanged, [true, has_pages]);
     }
 }
 
@@ -186,10 +186,12 @@ fn overlapping_panes_multiply_as_casters_and_within_one_mesh() {
 
 #[test]
 fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
-    for technique in MAP_TECHNIQUES {
+    let cases =
+        MAP_TECHNIQUES.map(|technique| [Filter::Poisson, Filter::Soft].map(|it| (technique, it)));
+    for (technique, filter) in cases.concat() {
         let [cached, uncached] = [true, false].map(|caching| {
             let (mut stage, lights) = stage(technique);
-            stage.configure(|config| config.caching = caching);
+            stage.configure(|config| (config.caching, config.filter) = (caching, Some(filter)));
             cast(&mut stage, &pane(1.0), Cutout::from_opacity(0.3));
             let mover = cast(&mut stage, &pane(1.5), Cutout::from_opacity(0.6));
             [0.0, 0.4, 0.8].map(|x| {
@@ -199,7 +201,7 @@ fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
                 lights.map(|light| stage.mask(0, light))
             })
         });
-        assert!(cached == uncached, "{technique:?}");
+        assert!(cached == uncached, "{technique:?}, {filter:?}");
         assert!(cached[0] != uncached[1], "the control passed");
     }
 }
