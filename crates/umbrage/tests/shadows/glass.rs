@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, dvec3};
 use umbrage::{CasterId, Cutout, Filter, Light, LightId, Mesh, Technique};
 
-use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground};
+use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground, soft_configs};
 
 fn stage(technique: Technique) -> (Stage, [LightId; 2]) {
     let (mut stage, sun) = Stage::sunlit(filtered(technique));
@@ -54,6 +54,63 @@ fn a_pane_passes_one_minus_its_alpha_at_every_point() {
         let mut thresholded = Cutout::from_opacity(0.25);
         thresholded.is_blended = false;
         assert!(worst_errors(thresholded).iter().all(|error| *error > 0.1), "the control passed");
+    }
+}
+
+#[test]
+fn the_soft_filter_evens_a_pane_out_however_narrow_its_penumbra() {
+    for config in soft_configs() {
+        let technique = config.technique;
+        let (mut stage, sun) = Stage::sunlit(config);
+        let lamp = stage.shadows.add_light(Light::point(-8.0 * SUN)).unwrap();
+        let tube = Light::rectangle(-8.0 * SUN, SUN, DVec3::X, [1.0, 0.02]);
+        let lights = [sun, lamp, stage.shadows.add_light(tube).unwrap()];
+        let caster = cast(&mut stage, &pane(1.0), Cutout::from_opacity(1.0));
+        let id = stage.shadows.caster(caster).unwrap().cutout.unwrap();
+        let worst_errors = |stage: &mut Stage, alpha: f32| {
+            stage.shadows.set_cutout(id, Cutout::from_opacity(alpha)).unwrap();
+            stage.frame();
+            let error = |visibility: f32| (visibility - (1.0 - alpha)).abs();
+            lights.map(|id| visibilities(stage, id).into_iter().map(error).fold(0.0, f32::max))
+        };
+        let mut worst = 0.0;
+        for diameter_deg in [0.0, 0.53, 2.0, 8.0, 12.0, 16.0, 24.0] {
+            let diameter_rad = f64::to_radians(diameter_deg);
+            stage.edit_light(sun, |sun| sun.angular_diameter_rad = diameter_rad);
+            stage.edit_light(lamp, |lamp| lamp.radius = 4.0 * diameter_rad);
+            let errors = [0.0, 0.25, 0.5, 0.75, 1.0].map(|alpha| worst_errors(&mut stage, alpha));
+            println!("{technique:?}, {diameter_deg}°: off by at most {errors:.3?}");
+            worst = errors.into_iter().flatten().fold(worst, f32::max);
+        }
+        assert!(worst <= 0.1, "{technique:?}: {worst}");
+        stage.configure(|config| config.filter = Some(Filter::Hard));
+        let errors = worst_errors(&mut stage, 0.5);
+        assert!(errors.iter().all(|error| *error > 0.1), "the control passed");
+    }
+}
+
+#[test]
+fn glass_elsewhere_leaves_an_opaque_caster_s_edges_sharp() {
+    let card = Shape::card([0.0, 0.1, 0.0], 1.0);
+    let wire = |x: f64, width: f64| Shape::cuboid([x, 0.1, 0.0], [width, 0.01, 2.0]);
+    let wires = wire(-0.5, 0.01).with(&wire(0.0, 0.03)).with(&wire(0.5, 0.08));
+    for config in soft_configs() {
+        let has_pages = config.technique == Technique::Virtual;
+        let (mut stage, sun) = Stage::sunlit(config);
+        let beside = cast(&mut stage, &pane(1.0).moved(4.0 * DVec3::X), Cutout::from_opacity(0.5));
+        let glass = stage.shadows.caster(beside).unwrap().cutout;
+        let are_unchanged = [&card, &wires].map(|shape| {
+            let caster = stage.cast(&shape.transformed(DMat4::from_rotation_y(0.3)));
+            let [alone, with_glass] = [None, glass].map(|cutout| {
+                stage.edit_caster(beside, |pane| pane.cutout = cutout);
+                stage.frame();
+                visibilities(&stage, sun)
+            });
+            stage.shadows.remove_caster(caster).unwrap();
+            alone == with_glass
+        });
+        // The control is a map, which cannot tell a wire from a dither.
+        assert_eq!(are_unchanged, [true, has_pages]);
     }
 }
 
@@ -129,10 +186,12 @@ fn overlapping_panes_multiply_as_casters_and_within_one_mesh() {
 
 #[test]
 fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
-    for technique in MAP_TECHNIQUES {
+    let cases =
+        MAP_TECHNIQUES.map(|technique| [Filter::Poisson, Filter::Soft].map(|it| (technique, it)));
+    for (technique, filter) in cases.concat() {
         let [cached, uncached] = [true, false].map(|caching| {
             let (mut stage, lights) = stage(technique);
-            stage.configure(|config| config.caching = caching);
+            stage.configure(|config| (config.caching, config.filter) = (caching, Some(filter)));
             cast(&mut stage, &pane(1.0), Cutout::from_opacity(0.3));
             let mover = cast(&mut stage, &pane(1.5), Cutout::from_opacity(0.6));
             [0.0, 0.4, 0.8].map(|x| {
@@ -142,7 +201,7 @@ fn cached_glass_equals_uncached_while_the_camera_and_a_pane_move() {
                 lights.map(|light| stage.mask(0, light))
             })
         });
-        assert!(cached == uncached, "{technique:?}");
+        assert!(cached == uncached, "{technique:?}, {filter:?}");
         assert!(cached[0] != uncached[1], "the control passed");
     }
 }
