@@ -1,0 +1,65 @@
+//! Options for single lights and meshes.
+
+use bevy::prelude::*;
+
+/// Options for the light on the same entity. Bevy's own shadow biases are not used.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+pub struct LightShadows {
+    /// False turns the light's shadow off. A `RectLight` has no other switch. Default: true.
+    pub casts: bool,
+    /// The share of the light that a full shadow takes away, 0 to 1; default 1.
+    pub strength: f32,
+    /// Texels by which receivers count as nearer to the light, 0 to 16; default 0.
+    pub bias_texels: f32,
+    /// The same along their normal.
+    pub normal_bias_texels: f32,
+    /// The width of a directional light, which sets its penumbra. `None` takes its `SunDisk`'s, or 0.53°.
+    pub angular_diameter_rad: Option<f32>,
+}
+
+impl Default for LightShadows {
+    fn default() -> Self {
+        Self {
+            casts: true,
+            strength: 1.0,
+            bias_texels: 0.0,
+            normal_bias_texels: 0.0,
+            angular_diameter_rad: None,
+        }
+    }
+}
+
+/// Gives the receivers around this entity's mesh, or around the first mesh under it, finer shadows.
+/// One entity can have it, under the virtual technique.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+pub struct ShadowHero {
+    /// Added on every side of the mesh's bounds, as a share of their longest side; 0 to 16, default 0.25.
+    pub padding: f32,
+    /// How many times the texel is halved, 0 to 8; default 1.
+    pub level_bias: u32,
+}
+
+impl Default for ShadowHero {
+    fn default() -> Self {
+        Self { padding: 0.25, level_bias: 1 }
+    }
+}
+
+/// Meshes that cast in place of others. Skinned and morphed entities keep their own.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Resource, Default)]
+pub struct ShadowProxies(pub Vec<ShadowProxy>);
+
+/// Makes every entity that has `mesh` cast with `stand_in`.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default)]
+pub struct ShadowProxy {
+    /// The mesh that is drawn.
+    pub mesh: Handle<Mesh>,
+    /// The mesh that casts, in the same space.
+    pub stand_in: Handle<Mesh>,
+    /// How far `stand_in` lies outside `mesh` at most, in mesh units.
+    pub error: f32,
+}

@@ -1,0 +1,96 @@
+//! The plugin's shader modules, and the patches that make Bevy's call them.
+
+mod patches;
+
+use bevy::asset::uuid_handle;
+use bevy::prelude::*;
+use bevy::render::{MainWorld, RenderApp};
+use bevy::shader::Source;
+use umbrage::ScreenMask;
+
+use self::patches::PATCHES;
+use crate::render::{MASK_SLOTS, SLOTS};
+use crate::scene::Mirror;
+use crate::status::Link;
+
+/// The least magnitude of a tag, far beyond any bias or alpha.
+pub const TAG_BASE: u32 = 1024;
+/// A layer of baked fog is this many depth slices wide and high.
+pub const FOG_SLICES_ACROSS: u32 = 8;
+
+pub const BAKE_FOG: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b01");
+const TAG: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b02");
+const SURFACE: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b03");
+const AIR: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b04");
+const MASK: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b05");
+const LOOKUP: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b06");
+
+pub fn plugin(app: &mut App) {
+    let constants = format!(
+        "const TAG_BASE = {TAG_BASE}u;\nconst MAX_LIGHTS = {}u;\n\
+        const FOG_SLICES_ACROSS = {FOG_SLICES_ACROSS}u;\n",
+        umbrage::MAX_LIGHTS
+    );
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for (handle, name, source) in [
+        (TAG, "tag", constants + include_str!("tag.wgsl")),
+        (SURFACE, "surface", include_str!("surface.wgsl").into()),
+        (AIR, "air", include_str!("air.wgsl").into()),
+        (BAKE_FOG, "bake_fog", include_str!("bake_fog.wgsl").into()),
+        (MASK, "mask", ScreenMask::wgsl(MASK_SLOTS)),
+        // Its text needs a device, but Bevy compiles nothing that names a missing module.
+        (LOOKUP, "lookup", String::new()),
+    ] {
+        add_module(&mut shaders, &handle, name, &source);
+    }
+    app.add_systems(PostUpdate, patch.before(bevy::asset::AssetEventSystems));
+    app.sub_app_mut(RenderApp)
+        .add_systems(ExtractSchedule, add_lookup.run_if(resource_added::<Mirror>));
+}
+
+fn add_module(shaders: &mut Assets<Shader>, handle: &Handle<Shader>, name: &str, source: &str) {
+    // Bevy's composer refuses names that end in a digit, as the library's padding does.
+    let source = (0..10).fold(source.to_owned(), |source, digit| {
+        source.replace(&format!("_pad_{digit}:"), &format!("pad_{digit}_word:"))
+    });
+    let source = format!("#define_import_path bevy_umbrage::{name}\n{source}");
+    let shader = Shader::from_wgsl(source, format!("bevy_umbrage/{name}.wgsl"));
+    shaders.insert(handle, shader).expect("a UUID handle is always valid");
+}
+
+fn add_lookup(mirror: Res<Mirror>, mut world: ResMut<MainWorld>) {
+    add_module(&mut world.resource_mut(), &LOOKUP, "lookup", &mirror.shadows.wgsl(SLOTS));
+}
+
+/// Patches each of Bevy's shaders in the frame that it is loaded or replaced, before the render world
+/// sees it. A patch changes nothing for lights without a tag, so one that fails harms no other.
+fn patch(
+    mut shaders: ResMut<Assets<Shader>>,
+    link: Res<Link>,
+    mut problems: Local<[Option<String>; PATCHES.len()]>,
+    mut events: MessageReader<AssetEvent<Shader>>,
+    mut known_count: Local<usize>,
+) {
+    // The event of a shader that has just loaded is not sent yet.
+    let has_news = std::mem::replace(&mut *known_count, shaders.len()) != shaders.len();
+    if events.read().count() == 0 && !has_news {
+        return;
+    }
+    for (patch, problem) in PATCHES.iter().zip(problems.iter_mut()) {
+        let found = shaders.iter().find(|(_, shader)| patch.is_for(shader));
+        let Some((id, stock)) = found else { continue };
+        let result = match &stock.source {
+            Source::Wgsl(source) => patch.apply(source),
+            _ => Err("it is not WGSL".into()),
+        };
+        *problem = (result.as_ref().err())
+            .map(|why| format!("Bevy's {} is not the shader that it expects: {why}", patch.file));
+        if let Ok(Some(source)) = result {
+            let parsed = Shader::from_wgsl(source, stock.path.clone());
+            let patched =
+                Shader { source: parsed.source, imports: parsed.imports, ..stock.clone() };
+            shaders.insert(id, patched).expect("it was just found");
+        }
+    }
+    link.lock().shader_problem = problems.iter().flatten().next().cloned();
+}

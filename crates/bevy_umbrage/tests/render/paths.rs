@@ -1,0 +1,72 @@
+use bevy::core_pipeline::prepass::DeferredPrepass;
+use bevy::light::{FogVolume, NotShadowCaster, NotShadowReceiver, VolumetricFog, VolumetricLight};
+use bevy::material::OpaqueRendererMethod;
+use bevy::prelude::*;
+
+use crate::stage::*;
+
+#[test]
+fn a_blended_surface_receives_its_own_shadow() {
+    let mut stage = Stage::new();
+    let Stage { floor, slab, .. } = stage;
+    stage.paint(floor, StandardMaterial { alpha_mode: AlphaMode::Blend, ..matte() });
+    // The depth buffer holds this instead, and it is lit where the floor is not.
+    let below = stage.spawn(square(20.0), vec3(0.0, -3.0, 0.0));
+    stage.entity(floor).insert(NotShadowCaster);
+    stage.expect_settled(true, "over an opaque surface");
+    stage.world().despawn(below);
+    stage.expect(true, "over nothing");
+    assert!(stage.light_at(SHADED + Vec3::Z * 0.35) < 0.02, "the shadow is too small");
+    assert!(stage.light_at(SHADED + Vec3::Z * 0.7) > 0.3, "the shadow is too large");
+    stage.world().despawn(slab);
+    stage.expect(false, "without the caster");
+}
+
+#[test]
+fn the_deferred_path_is_shadowed() {
+    let mut stage = Stage::new();
+    let Stage { camera, floor, .. } = stage;
+    stage.entity(camera).insert(DeferredPrepass);
+    let opaque_render_method = OpaqueRendererMethod::Deferred;
+    stage.paint(floor, StandardMaterial { opaque_render_method, ..matte() });
+    stage.expect_settled(true, "deferred");
+    stage.entity(floor).insert(NotShadowReceiver);
+    stage.expect(false, "deferred, and not a receiver");
+}
+
+#[test]
+fn fog_is_dark_behind_a_caster() {
+    let mut stage = Stage::new();
+    let Stage { camera, floor, slab, sun, .. } = stage;
+    stage.world().despawn(floor);
+    // The slab becomes a roof over the far half of the fog, and the camera looks along its edge.
+    let roof = Transform::from_xyz(-4.0, 3.0, 0.0).with_scale(vec3(8.0, 1.0, 12.0));
+    stage.entity(slab).insert(roof);
+    let level = Transform::from_xyz(0.0, 0.0, 9.0);
+    stage.entity(camera).insert((level, VolumetricFog { ambient_intensity: 0.0, ..default() }));
+    let fog = FogVolume { scattering_asymmetry: 0.0, light_intensity: 8.0, ..default() };
+    stage.world().spawn((fog, Transform::from_scale(Vec3::splat(4.0))));
+    let overhead = Transform::from_xyz(0.0, 5.0, 0.0).looking_at(Vec3::ZERO, Vec3::Z);
+
+    let check = |stage: &mut Stage, when: &str| {
+        for casts in [true, false] {
+            stage.entity(slab).remove::<NotShadowCaster>().insert_if(NotShadowCaster, || !casts);
+            stage.bevy.settle();
+            let [under, beside] = [-1.3, 1.3].map(|x| stage.light_at(Vec3::X * x));
+            assert!(beside > 0.02, "{when}: the fog is dark ({beside})");
+            let is_right = if casts { under < 0.1 * beside } else { under > 0.8 * beside };
+            assert!(is_right, "{when}, casting {casts}: {under} under the roof, {beside} beside");
+            assert!(stage.status().is_active() && stage.bevy_maps() == 0);
+        }
+    };
+    stage.entity(sun).insert((overhead, VolumetricLight));
+    check(&mut stage, "a sun");
+    stage.world().despawn(sun);
+    let point = PointLight { shadow_maps_enabled: true, ..default() };
+    let lamp = stage.world().spawn((point, overhead, VolumetricLight)).id();
+    check(&mut stage, "a point light");
+    stage.world().despawn(lamp);
+    let spot = SpotLight { shadow_maps_enabled: true, inner_angle: 0.7, ..default() };
+    stage.world().spawn((spot, overhead, VolumetricLight));
+    check(&mut stage, "a spot");
+}
