@@ -65,7 +65,10 @@ fn measure(arguments: &Arguments, shadows: Shadows, has_prepass: bool) -> Figure
         support::spawn_light(bevy.app.world_mut(), light, GAIN, shadows != Shadows::None);
     }
     let mut camera = support::spawn_camera(&mut bevy, &scene);
-    camera.insert(bevy::camera::ShadowLodOrigin).insert_if(DepthPrepass, || has_prepass);
+    camera.insert(bevy::camera::ShadowLodOrigin);
+    if has_prepass {
+        camera.insert(DepthPrepass);
+    }
     let camera = camera.id();
     bevy.settle();
 

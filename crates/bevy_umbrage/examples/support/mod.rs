@@ -121,9 +121,8 @@ pub fn spawn_instances(world: &mut World, scene: &Scene, instances: &[Instance])
     for instance in instances {
         let mesh: &mut Handle<Mesh> = meshes[instance.mesh].get_or_insert_with(|| {
             let source = &scene.meshes[instance.mesh];
-            let positions: Vec<[f32; 3]> = source.positions.iter().map(|&it| it.into()).collect();
             let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, source.positions.clone())
                 .with_inserted_indices(Indices::U32(source.indices.clone()));
             world.add_asset(mesh.with_computed_smooth_normals())
         });

@@ -16,7 +16,7 @@ use super::Mirror;
 use super::refusals::{Refusals, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
-struct Alpha {
+struct AlphaSource {
     mode: AlphaMode,
     factor: f32,
     image: Option<AssetId<Image>>,
@@ -36,7 +36,7 @@ pub enum Coverage {
 #[derive(Default)]
 pub struct Cutouts {
     /// Of the materials that are not opaque, and that can be read.
-    alphas: HashMap<UntypedAssetId, Alpha>,
+    alphas: HashMap<UntypedAssetId, AlphaSource>,
     sent: HashMap<UntypedAssetId, CutoutId>,
     /// Sent, and changed since.
     stale: HashSet<UntypedAssetId>,
@@ -54,7 +54,7 @@ impl Cutouts {
             return self.remove(id);
         }
         let factor = base.base_color.alpha().max(0.0);
-        let alpha = Alpha { mode, factor, image, texture_from_uv: base.uv_transform };
+        let alpha = AlphaSource { mode, factor, image, texture_from_uv: base.uv_transform };
         if self.alphas.insert(id, alpha) != Some(alpha) && self.sent.contains_key(&id) {
             self.stale.insert(id);
         }
@@ -86,7 +86,11 @@ impl Cutouts {
         Ok(Coverage::Cut(cutout))
     }
 
-    fn cutout<'a>(&self, alpha: &Alpha, images: &'a RenderAssets<GpuImage>) -> Option<Cutout<'a>> {
+    fn cutout<'a>(
+        &self,
+        alpha: &AlphaSource,
+        images: &'a RenderAssets<GpuImage>,
+    ) -> Option<Cutout<'a>> {
         let mut cutout = match alpha.image {
             Some(image) => {
                 let mut cutout = Cutout::from_texture(&images.get(image)?.texture_view, 3);

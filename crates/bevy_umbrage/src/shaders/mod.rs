@@ -38,14 +38,14 @@ pub fn plugin(app: &mut App) {
         (AIR, "air", include_str!("air.wgsl").into()),
         (BAKE_FOG, "bake_fog", include_str!("bake_fog.wgsl").into()),
         (MASK, "mask", ScreenMask::wgsl(MASK_SLOTS)),
-        // Its text needs a device, but Bevy compiles nothing that names a missing module.
-        (LOOKUP, "lookup", String::new()),
     ] {
         add_module(&mut shaders, &handle, name, &source);
     }
     app.add_systems(PostUpdate, patch.before(bevy::asset::AssetEventSystems));
-    app.sub_app_mut(RenderApp)
-        .add_systems(ExtractSchedule, add_lookup.run_if(resource_added::<Mirror>));
+    app.sub_app_mut(RenderApp).add_systems(
+        ExtractSchedule,
+        add_lookup.run_if(run_once.or_eager(resource_added::<Mirror>)),
+    );
 }
 
 fn add_module(shaders: &mut Assets<Shader>, handle: &Handle<Shader>, name: &str, source: &str) {
@@ -58,8 +58,11 @@ fn add_module(shaders: &mut Assets<Shader>, handle: &Handle<Shader>, name: &str,
     shaders.insert(handle, shader).expect("a UUID handle is always valid");
 }
 
-fn add_lookup(mirror: Res<Mirror>, mut world: ResMut<MainWorld>) {
-    add_module(&mut world.resource_mut(), &LOOKUP, "lookup", &mirror.shadows.wgsl(SLOTS));
+/// Its text needs a device that suits the library. Without one it is empty, since Bevy compiles no shader
+/// that names a missing module.
+fn add_lookup(mirror: Option<Res<Mirror>>, mut world: ResMut<MainWorld>) {
+    let source = mirror.map_or(String::new(), |mirror| mirror.shadows.wgsl(SLOTS));
+    add_module(&mut world.resource_mut(), &LOOKUP, "lookup", &source);
 }
 
 /// Patches each of Bevy's shaders in the frame that it is loaded or replaced, before the render world

@@ -11,6 +11,7 @@ fn multisampled_edges_take_each_surfaces_own_shadow() {
     let Stage { camera, slab, .. } = stage;
     stage.entity(camera).insert(Msaa::Sample4);
     stage.expect_settled(true, "multisampled");
+    stage.validate_shaders();
 
     // A lit, black diamond hovers over a floor in shadow. No pixel has any light to show, unless
     // the floor's samples at the diamond's edge read the diamond's visibility.

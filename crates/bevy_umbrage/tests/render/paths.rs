@@ -20,6 +20,7 @@ fn a_blended_surface_receives_its_own_shadow() {
     assert!(stage.light_at(SHADED + Vec3::Z * 0.7) > 0.3, "the shadow is too large");
     stage.world().despawn(slab);
     stage.expect(false, "without the caster");
+    stage.validate_shaders();
 }
 
 #[test]
@@ -32,6 +33,7 @@ fn the_deferred_path_is_shadowed() {
     stage.expect_settled(true, "deferred");
     stage.entity(floor).insert(NotShadowReceiver);
     stage.expect(false, "deferred, and not a receiver");
+    stage.validate_shaders();
 }
 
 #[test]
@@ -50,7 +52,10 @@ fn fog_is_dark_behind_a_caster() {
 
     let check = |stage: &mut Stage, when: &str| {
         for casts in [true, false] {
-            stage.entity(slab).remove::<NotShadowCaster>().insert_if(NotShadowCaster, || !casts);
+            match casts {
+                true => stage.entity(slab).remove::<NotShadowCaster>().id(),
+                false => stage.entity(slab).insert(NotShadowCaster).id(),
+            };
             stage.bevy.settle();
             let [under, beside] = [-1.3, 1.3].map(|x| stage.light_at(Vec3::X * x));
             assert!(beside > 0.02, "{when}: the fog is dark ({beside})");
@@ -69,4 +74,5 @@ fn fog_is_dark_behind_a_caster() {
     let spot = SpotLight { shadow_maps_enabled: true, inner_angle: 0.7, ..default() };
     stage.world().spawn((spot, overhead, VolumetricLight));
     check(&mut stage, "a spot");
+    stage.validate_shaders();
 }

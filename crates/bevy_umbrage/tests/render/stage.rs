@@ -4,7 +4,9 @@ use bevy::diagnostic::{DiagnosticPath, DiagnosticsStore};
 use bevy::pbr::ShadowView;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
+use bevy::render::render_resource::{PipelineCache, PipelineDescriptor};
 use bevy::render::settings::WgpuSettings;
+use bevy::shader::{ShaderCache, ShaderDefVal};
 use bevy_umbrage::{UmbrageDiagnosticsPlugin, UmbragePlugin, UmbrageSettings, UmbrageStatus};
 
 use crate::headless::Headless;
@@ -120,6 +122,30 @@ impl Stage {
         assert!(is_right, "{when}: {under} under the slab and {beside} beside it");
         let draws_maps = self.bevy_maps() > 0;
         assert!(!(self.status().is_active() && draws_maps), "{when}: Bevy draws maps too");
+    }
+
+    /// Composes every fragment shader again with the checks that Bevy makes only in debug builds.
+    pub fn validate_shaders(&self) {
+        let world = self.bevy.app.sub_app(RenderApp).world();
+        let (features, limits) = (self.bevy.device().features(), self.bevy.device().limits());
+        let mut cache =
+            ShaderCache::new((), features, wgpu::DownlevelFlags::all(), |_, _, _| Ok(()));
+        cache.composer.validate = true;
+        let name = "AVAILABLE_STORAGE_BUFFER_BINDINGS".into();
+        let bindings = ShaderDefVal::UInt(name, limits.max_storage_buffers_per_shader_stage);
+        for (id, shader) in self.bevy.app.world().resource::<Assets<Shader>>().iter() {
+            let mut shader = shader.clone();
+            shader.shader_defs.push(bindings.clone());
+            cache.set_shader(id, shader);
+        }
+        for pipeline in world.resource::<PipelineCache>().pipelines() {
+            if let PipelineDescriptor::RenderPipelineDescriptor(pipeline) = &pipeline.descriptor
+                && let Some(fragment) = &pipeline.fragment
+                && let Err(error) = cache.get(0, fragment.shader.id(), &fragment.shader_defs)
+            {
+                panic!("{:?}: {error:?}", pipeline.label);
+            }
+        }
     }
 
     pub fn status(&self) -> UmbrageStatus {
