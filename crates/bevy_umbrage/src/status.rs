@@ -7,11 +7,12 @@ use bevy::ecs::component::Mutable;
 use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap, SimulationLightSystems};
 use bevy::prelude::*;
 use bevy::render::RenderApp;
+use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
 
 use crate::UmbrageSettings;
 
 /// Who draws the shadows. The plugin writes it.
-#[derive(Resource, Clone, Debug, Default, PartialEq, Reflect)]
+#[derive(Resource, ExtractResource, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Resource, Default)]
 pub enum UmbrageStatus {
     /// Umbrage does.
@@ -67,6 +68,7 @@ pub fn plugin(app: &mut App) {
         touch_map_sizes,
     );
     app.init_resource::<UmbrageStatus>()
+        .add_plugins(ExtractResourcePlugin::<UmbrageStatus>::default())
         // Bevy would still sort every mesh into every shadow view on the CPU.
         .configure_sets(
             PostUpdate,

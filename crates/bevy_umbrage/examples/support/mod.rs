@@ -116,7 +116,7 @@ pub fn spawn_light(world: &mut World, light: &umbrage_scene::Light, gain: f32, c
 /// Spawns rigid instances in one opaque grey.
 pub fn spawn_instances(world: &mut World, scene: &Scene, instances: &[Instance]) {
     let grey = StandardMaterial { perceptual_roughness: 0.9, ..Color::srgb(0.8, 0.8, 0.8).into() };
-    let grey = world.add_asset(grey);
+    let grey = world.add_asset::<StandardMaterial>(grey);
     let mut meshes = vec![None; scene.meshes.len()];
     for instance in instances {
         let mesh: &mut Handle<Mesh> = meshes[instance.mesh].get_or_insert_with(|| {

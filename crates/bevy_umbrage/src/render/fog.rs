@@ -21,6 +21,7 @@ use wgpu::{ShaderStages, TextureFormat, TextureUsages};
 
 use super::layout::{self, Reading, SLOTS};
 use super::views::{Lens, ViewShadows};
+use crate::UmbrageStatus;
 use crate::scene::Mirror;
 use crate::shaders::{BAKE_FOG, FOG_SLICES_ACROSS};
 
@@ -67,13 +68,14 @@ pub fn extract(
 
 pub fn choose_lights(
     mut fog: ResMut<Fog>,
+    status: Res<UmbrageStatus>,
     mirror: Res<Mirror>,
     device: Res<RenderDevice>,
     suns: Query<(&MainEntity, &ExtractedDirectionalLight)>,
     lamps: Query<(&MainEntity, &ExtractedPointLight)>,
 ) {
     fog.lights.clear();
-    if mirror.is_active && fog.depth > 0.0 {
+    if status.is_active() && fog.depth > 0.0 {
         let suns = suns.iter().filter(|(_, sun)| sun.volumetric).map(|(entity, _)| entity);
         let lamps = lamps.iter().filter(|(_, lamp)| lamp.volumetric).map(|(entity, _)| entity);
         let numbers = suns.chain(lamps).filter_map(|entity| mirror.lights.number(entity.id()));

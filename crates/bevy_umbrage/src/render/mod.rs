@@ -29,8 +29,12 @@ pub fn plugin(app: &mut App) {
         .add_systems(ExtractSchedule, fog::extract)
         .add_systems(
             Render,
+            tags::tag_lights.after(fog::choose_lights).before(RenderSystems::CreateViews),
+        )
+        .add_systems(
+            Render,
             (
-                (forward::hook_materials, (fog::choose_lights, tags::tag_lights).chain())
+                (forward::hook_materials, fog::choose_lights)
                     .after(MirrorSystems)
                     .before(RenderSystems::CreateViews),
                 fog::prepare.in_set(RenderSystems::PrepareResources),

@@ -9,26 +9,29 @@ use bevy::prelude::*;
 use bevy::render::sync_world::MainEntity;
 
 use super::fog::Fog;
+use crate::UmbrageStatus;
 use crate::scene::Mirror;
 use crate::shaders::TAG_BASE;
 
+/// It runs without a mirror too: in the frame that finds the device wanting, Bevy has not yet sorted
+/// any mesh into its maps, and would panic on drawing them.
 pub fn tag_lights(
-    mirror: Res<Mirror>,
+    status: Res<UmbrageStatus>,
+    mirror: Option<Res<Mirror>>,
     fog: Res<Fog>,
     mut suns: Query<(&MainEntity, &mut ExtractedDirectionalLight)>,
     mut lamps: Query<(&MainEntity, &mut ExtractedPointLight)>,
     mut rectangles: Query<(&MainEntity, &mut ExtractedRectLight)>,
-    mut cubes: ResMut<PointLightShadowMap>,
-    mut cascades: ResMut<DirectionalLightShadowMap>,
+    (mut cubes, mut cascades): (ResMut<PointLightShadowMap>, ResMut<DirectionalLightShadowMap>),
 ) {
-    if !mirror.is_active {
+    if !status.is_active() {
         return;
     }
     // Bevy binds a cube and a cascade even when no light casts.
     (cubes.size, cascades.size) = (1, 1);
 
     let tag = |entity: &MainEntity| {
-        mirror.lights.number(entity.id()).map_or(0.0, |number| {
+        mirror.as_ref().and_then(|mirror| mirror.lights.number(entity.id())).map_or(0.0, |number| {
             let fog_layer = fog.lights.iter().position(|lit| *lit == number);
             let above_number = fog_layer.map_or(0, |layer| layer + 1) * umbrage::MAX_LIGHTS;
             -((TAG_BASE + number) as f32 + above_number as f32)

@@ -14,6 +14,7 @@ use umbrage::{Depth, ScreenMask, View};
 
 use super::fog::ViewFog;
 use super::layout::{self, MASK_SLOTS, SLOTS};
+use crate::UmbrageStatus;
 use crate::scene::Mirror;
 
 /// Bevy takes up to this many frames to draw what changed, through its queues of pipelines and meshes.
@@ -54,6 +55,7 @@ impl LensItem<'_, '_> {
 
 pub fn prepare(
     mut commands: Commands,
+    status: Res<UmbrageStatus>,
     mirror: Res<Mirror>,
     device: Res<RenderDevice>,
     pipelines: Res<PipelineCache>,
@@ -71,7 +73,7 @@ pub fn prepare(
         device.create_bind_group("umbrage", &layout, &entries)
     };
     let is_restless = mirror.receivers_changed
-        || !mirror.is_active
+        || !status.is_active()
         || !mirror.settings.skips_still_frames
         || pipelines.waiting_pipelines().next().is_some();
 
@@ -103,12 +105,13 @@ pub fn prepare(
 /// library. They share its cache.
 pub fn encode(
     camera: ViewQuery<(Lens, &Frustum, &ViewPrepassTextures, &ViewShadows, Option<&ViewFog>)>,
+    status: Res<UmbrageStatus>,
     mirror: ResMut<Mirror>,
     mut context: RenderContext,
 ) {
     let (lens, frustum, prepass, state, fog) = camera.into_inner();
-    let Mirror { shadows, casters, is_active, .. } = mirror.into_inner();
-    let Some(depth) = prepass.depth_view().filter(|_| *is_active) else { return };
+    let Mirror { shadows, casters, .. } = mirror.into_inner();
+    let Some(depth) = prepass.depth_view().filter(|_| status.is_active()) else { return };
 
     for (bounds, world_from_local) in casters.off_depth() {
         if frustum.intersects_obb(bounds, world_from_local, true, false) {

@@ -32,8 +32,6 @@ pub struct Mirror {
     pub shadows: Shadows,
     pub lights: lights::Lights,
     pub casters: casters::Casters,
-    /// Whether Umbrage draws this frame's shadows.
-    pub is_active: bool,
     pub settings: UmbrageSettings,
     /// Whether this frame's depth prepass may differ from the last for a camera that stood still.
     pub receivers_changed: bool,
@@ -91,7 +89,6 @@ pub fn create(mut commands: Commands, device: Res<RenderDevice>, link: Res<Link>
                 shadows,
                 lights: default(),
                 casters: default(),
-                is_active: false,
                 settings: default(),
                 receivers_changed: true,
                 is_fresh: true,

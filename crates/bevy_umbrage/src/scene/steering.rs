@@ -5,7 +5,7 @@ use bevy::render::Extract;
 use umbrage::{Hero, Proxy, Technique};
 
 use super::Mirror;
-use crate::{ShadowHero, ShadowProxies, ShadowProxy, UmbrageSettings, UmbrageStatus};
+use crate::{ShadowHero, ShadowProxies, ShadowProxy, UmbrageSettings};
 
 #[derive(Default)]
 pub struct Steering {
@@ -16,13 +16,11 @@ pub struct Steering {
 
 pub fn extract(
     mut mirror: ResMut<Mirror>,
-    status: Extract<Res<UmbrageStatus>>,
     settings: Extract<Res<UmbrageSettings>>,
     proxies: Extract<Res<ShadowProxies>>,
     heroes: Extract<Query<(Entity, &ShadowHero)>>,
     children: Extract<Query<&Children>>,
 ) {
-    mirror.is_active = status.is_active();
     if mirror.is_fresh || mirror.settings != **settings {
         mirror.settings = settings.clone();
         // Other techniques refuse a hero, and `apply` sets it again.

@@ -18,10 +18,10 @@ fn bevys_switches_take_effect_in_the_next_frame() {
     }
     toggle(&mut stage, slab, NotShadowCaster);
     toggle(&mut stage, floor, NotShadowReceiver);
-    toggle(&mut stage, slab, RenderLayers::layer(70));
+    toggle(&mut stage, slab, RenderLayers::none().with(70));
     toggle(&mut stage, slab, VisibilityRange::abrupt(0.0, 5.0));
 
-    stage.entity(slab).insert((RenderLayers::layer(70), VisibilityRange::abrupt(5.0, 10.0)));
+    stage.entity(slab).insert((RenderLayers::none().with(70), VisibilityRange::abrupt(5.0, 10.0)));
     stage.entity(sun).insert(RenderLayers::from_layers(&[0, 70]));
     stage.expect(true, "in range, on a layer that only the light sees");
 
