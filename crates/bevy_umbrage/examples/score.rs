@@ -21,7 +21,12 @@ fn main() {
     let (mut scene, size) = (arguments.load(), arguments.size());
     let enabled = arguments.get::<String>("--shadows").is_none_or(|name| name != "bevy");
     let mut bevy = Headless::new(size, default(), |app| {
-        let settings = UmbrageSettings { enabled, filter: Some(ShadowFilter::Hard), ..default() };
+        let settings = UmbrageSettings {
+            enabled,
+            filter: Some(ShadowFilter::Hard),
+            partial_shadows: true,
+            ..default()
+        };
         app.add_plugins(UmbragePlugin { settings }).insert_resource(GlobalAmbientLight::NONE);
     });
     let file = support::spawn_gltf(&mut bevy, &arguments.scene);

@@ -40,6 +40,9 @@ pub struct UmbrageSettings {
     /// Records no pass while the camera, the meshes, their assets and the lights stand still. Turn it off
     /// if anything else writes the depth prepass. Default: true.
     pub skips_still_frames: bool,
+    /// Blended materials stop only their alpha's share of the light, by a dither that shows under narrow
+    /// penumbrae. Default: false, which casts a full shadow wherever they can be seen, as Bevy does.
+    pub partial_shadows: bool,
     /// How shadows are computed.
     pub technique: ShadowTechnique,
     /// A preset for the budget, the detail bias and the filter.
@@ -74,6 +77,7 @@ impl Default for UmbrageSettings {
         Self {
             enabled: true,
             skips_still_frames: true,
+            partial_shadows: false,
             technique: default(),
             quality: default(),
             filter: None,

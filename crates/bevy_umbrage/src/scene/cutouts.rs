@@ -15,6 +15,9 @@ use wgpu::{AddressMode, FilterMode};
 use super::Mirror;
 use super::refusals::{Refusals, Subject};
 
+/// Under it a blended surface casts nothing in Bevy.
+const LEAST_BLENDED_ALPHA: f32 = 0.05;
+
 #[derive(Clone, Copy, PartialEq)]
 struct AlphaSource {
     mode: AlphaMode,
@@ -43,6 +46,7 @@ pub struct Cutouts {
     /// Freed once their last caster has let go.
     retired: Vec<CutoutId>,
     samplers: HashMap<AssetId<Image>, ([AddressMode; 2], FilterMode)>,
+    casts_partially: bool,
 }
 
 impl Cutouts {
@@ -57,6 +61,12 @@ impl Cutouts {
         let alpha = AlphaSource { mode, factor, image, texture_from_uv: base.uv_transform };
         if self.alphas.insert(id, alpha) != Some(alpha) && self.sent.contains_key(&id) {
             self.stale.insert(id);
+        }
+    }
+
+    pub fn cast_partially(&mut self, is_partial: bool) {
+        if std::mem::replace(&mut self.casts_partially, is_partial) != is_partial {
+            self.stale.extend(self.sent.keys());
         }
     }
 
@@ -104,7 +114,7 @@ impl Cutouts {
         (cutout.is_blended, cutout.cutoff) = match alpha.mode {
             AlphaMode::Mask(cutoff) => (false, cutoff.max(0.0)),
             AlphaMode::AlphaToCoverage => (false, 0.5),
-            _ => (true, 0.0),
+            _ => (self.casts_partially, LEAST_BLENDED_ALPHA),
         };
         Some(cutout)
     }

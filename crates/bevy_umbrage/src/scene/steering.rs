@@ -23,6 +23,7 @@ pub fn extract(
 ) {
     if mirror.is_fresh || mirror.settings != **settings {
         mirror.settings = settings.clone();
+        mirror.cutouts.cast_partially(settings.partial_shadows);
         // Other techniques refuse a hero, and `apply` sets it again.
         let shadows = &mut mirror.shadows;
         let result = shadows.set_hero(None).and_then(|()| shadows.set_config(settings.config()));

@@ -78,6 +78,14 @@ pub const PATCHES: [Patch; 3] = [
                     * umbrage_surface::of_rectangle(i, (in.flags & MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u, \
                         in.world_position.xyz, in.world_normal, in.frag_coord.xy)",
             ),
+            Edit::Replace(
+                "lighting::rect_light(i, &transmissive_lighting_input, enable_diffuse)",
+                1,
+                "lighting::rect_light(i, &transmissive_lighting_input, enable_diffuse) \
+                    * umbrage_surface::of_rectangle(i, (~in.flags & (MESH_FLAGS_SHADOW_RECEIVER_BIT \
+                        | MESH_FLAGS_TRANSMITTED_SHADOW_RECEIVER_BIT)) == 0u, \
+                        diffuse_transmissive_lobe_world_position.xyz, -in.world_normal, in.frag_coord.xy)",
+            ),
         ],
     },
     Patch {

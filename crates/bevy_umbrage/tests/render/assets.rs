@@ -66,6 +66,13 @@ fn alpha_masks_follow_their_images_and_materials() {
     edit(true, "shifted", |it| it.uv_transform = Affine2::from_translation(Vec2::X * 0.4));
     edit(false, "faded", |it| it.base_color.set_alpha(0.2));
     edit(true, "opaque", |it| it.alpha_mode = AlphaMode::Opaque);
+    edit(true, "blended", |it| it.alpha_mode = AlphaMode::Blend);
+    stage.settings().partial_shadows = true;
+    stage.bevy.settle();
+    let passed =
+        (-2..=2i8).map(|step| stage.light_at(Vec3::Z * 0.1 * f32::from(step))).sum::<f32>();
+    let share = passed / 5.0 / stage.light_at(BESIDE);
+    assert!((0.6..0.95).contains(&share), "{share} of the light passes an alpha of 0.2");
     assert!(stage.status().is_active());
 }
 

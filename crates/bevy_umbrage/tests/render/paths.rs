@@ -1,5 +1,8 @@
 use bevy::core_pipeline::prepass::DeferredPrepass;
-use bevy::light::{FogVolume, NotShadowCaster, NotShadowReceiver, VolumetricFog, VolumetricLight};
+use bevy::light::{
+    FogVolume, NotShadowCaster, NotShadowReceiver, TransmittedShadowReceiver, VolumetricFog,
+    VolumetricLight,
+};
 use bevy::material::OpaqueRendererMethod;
 use bevy::prelude::*;
 
@@ -21,6 +24,22 @@ fn a_blended_surface_receives_its_own_shadow() {
     stage.world().despawn(slab);
     stage.expect(false, "without the caster");
     stage.validate_shaders();
+}
+
+#[test]
+fn light_from_behind_a_translucent_surface_is_shadowed() {
+    let mut stage = Stage::new();
+    let Stage { floor, slab, sun, .. } = stage;
+    stage.world().despawn(sun);
+    stage.paint(floor, StandardMaterial { diffuse_transmission: 1.0, ..matte() });
+    let below = vec3(1.0, -1.0, 1.0);
+    stage.entity(slab).insert(Transform::from_translation(SLAB * below));
+    let rectangle = RectLight { intensity: 100_000.0, width: 0.4, height: 0.2, ..default() };
+    let place = Transform::from_translation(LAMP * below).looking_at(Vec3::ZERO, Vec3::Y);
+    stage.world().spawn((rectangle, place));
+    stage.expect_settled(false, "on a surface that has not asked for it");
+    stage.entity(floor).insert(TransmittedShadowReceiver);
+    stage.expect_settled(true, "on a surface that has");
 }
 
 #[test]
