@@ -5,13 +5,14 @@ mod support;
 
 use bevy::core_pipeline::prepass::DepthPrepass;
 use bevy::prelude::*;
-use bevy_umbrage::{UmbragePlugin, UmbrageStatus};
+use bevy::reflect::enums::DynamicEnum;
+use bevy_umbrage::{ShadowFilter, UmbragePlugin, UmbrageSettings, UmbrageStatus};
 use support::headless::Headless;
 use support::{Arguments, fail};
 use umbrage_scene::Motion;
 
 const USAGE: &str = "bench grid|lamps-64|FILE.glb [--height PIXELS] [--frames N] [--warm-up N] \
-    [--pictures PREFIX]";
+    [--filter Hard|Pcf|Poisson|Soft] [--pictures PREFIX]";
 /// From the tool's units of light to what Bevy's default exposure shows.
 const GAIN: f32 = 1000.0;
 
@@ -53,7 +54,11 @@ fn measure(arguments: &Arguments, shadows: Shadows, has_prepass: bool) -> Figure
     scene.set_motion(Motion::Walk);
     let mut bevy = Headless::new(arguments.size(), default(), |app| {
         if shadows == Shadows::Umbrage {
-            app.add_plugins(UmbragePlugin::default());
+            let filter = arguments.get::<String>("--filter").map(|name| {
+                let filter = ShadowFilter::from_reflect(&DynamicEnum::new(&name, ()));
+                filter.unwrap_or_else(|| fail(format!("there is no filter {name}")))
+            });
+            app.add_plugins(UmbragePlugin { settings: UmbrageSettings { filter, ..default() } });
         }
     });
     if umbrage_scene::builtin_names().any(|name| name == arguments.scene) {
@@ -92,7 +97,7 @@ fn measure(arguments: &Arguments, shadows: Shadows, has_prepass: bool) -> Figure
         fail("Bevy drew the plugin's shadows");
     }
     if let Some(prefix) = arguments.get::<String>("--pictures") {
-        let path = format!("{prefix}{shadows:?}.png").to_lowercase();
+        let path = prefix + &format!("{shadows:?}.png").to_lowercase();
         bevy.picture().save(path).unwrap_or_else(|error| fail(error));
     }
     let [cpu_ms, frame_ms] = [0, 1].map(|end| {

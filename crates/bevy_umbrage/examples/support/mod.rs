@@ -124,7 +124,12 @@ pub fn spawn_instances(world: &mut World, scene: &Scene, instances: &[Instance])
             let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
                 .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, source.positions.clone())
                 .with_inserted_indices(Indices::U32(source.indices.clone()));
-            world.add_asset(mesh.with_computed_smooth_normals())
+            world.add_asset(match source.normals.is_empty() {
+                true => mesh.with_computed_smooth_normals(),
+                false => {
+                    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, source.normals.clone())
+                }
+            })
         });
         let columns = instance.world_from_local.to_cols_array().map(|x| x as f32);
         let placement =

@@ -304,15 +304,13 @@ fn compile(
 
 /// Parses and validates WGSL without a device, and returns the compiler's message on failure.
 /// Browsers have no synchronous compiler, and report through the device instead.
+#[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
 pub fn check_wgsl(source: &str) -> Result<(), String> {
     #[cfg(not(target_arch = "wasm32"))]
     {
         use wgpu::naga::{front::wgsl, valid};
         let module = wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-        // `pack2x16float` is core WGSL, which naga counts as a capability.
-        let capabilities =
-            valid::Capabilities::default() | valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        valid::Validator::new(valid::ValidationFlags::all(), capabilities)
+        valid::Validator::new(valid::ValidationFlags::all(), super::version::core_capabilities())
             .validate(&module)
             .map_err(|error| error.emit_to_string(source))?;
     }
