@@ -43,6 +43,9 @@ pub struct UmbrageSettings {
     /// Blended materials stop only their alpha's share of the light, by a dither that shows under narrow
     /// penumbrae. Default: false, which casts a full shadow wherever they can be seen, as Bevy does.
     pub partial_shadows: bool,
+    /// Rounds off the facets where a coarse mesh turns away from a light. It gives every camera a
+    /// `NormalPrepass`, and suits scenes without strong normal maps, which that includes. Default: false.
+    pub smooth_terminators: bool,
     /// How shadows are computed.
     pub technique: ShadowTechnique,
     /// A preset for the budget, the detail bias and the filter.
@@ -78,6 +81,7 @@ impl Default for UmbrageSettings {
             enabled: true,
             skips_still_frames: true,
             partial_shadows: false,
+            smooth_terminators: false,
             technique: default(),
             quality: default(),
             filter: None,

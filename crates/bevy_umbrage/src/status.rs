@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bevy::core_pipeline::prepass::DepthPrepass;
+use bevy::core_pipeline::prepass::{DepthPrepass, NormalPrepass};
 use bevy::ecs::component::Mutable;
 use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap, SimulationLightSystems};
 use bevy::prelude::*;
@@ -60,6 +60,7 @@ pub fn plugin(app: &mut App) {
     let link = app.world_mut().get_resource_or_init::<Link>().clone();
     app.sub_app_mut(RenderApp).insert_resource(link);
     let is_active = |status: Res<UmbrageStatus>| status.is_active();
+    let wants_normals = |settings: Res<UmbrageSettings>| settings.smooth_terminators;
     let touch_lights = (
         touch::<PointLight>,
         touch::<SpotLight>,
@@ -80,7 +81,8 @@ pub fn plugin(app: &mut App) {
                 decide,
                 (
                     touch_lights.run_if(resource_changed::<UmbrageStatus>),
-                    add_depth_prepass.run_if(is_active),
+                    add_to_cameras::<DepthPrepass>.run_if(is_active),
+                    add_to_cameras::<NormalPrepass>.run_if(is_active).run_if(wants_normals),
                 ),
             )
                 .chain()
@@ -88,7 +90,7 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-fn decide(link: Res<Link>, settings: Res<UmbrageSettings>, mut status: ResMut<UmbrageStatus>) {
+pub fn decide(link: Res<Link>, settings: Res<UmbrageSettings>, mut status: ResMut<UmbrageStatus>) {
     let notices = link.lock();
     let problems = [&notices.device_problem, &notices.shader_problem, &notices.scene_problem];
     let reason = match settings.enabled {
@@ -116,11 +118,11 @@ fn touch_map_sizes(
     cascades.set_changed();
 }
 
-fn add_depth_prepass(
+fn add_to_cameras<Prepass: Component + Default>(
     mut commands: Commands,
-    cameras: Query<Entity, (With<Camera3d>, Without<DepthPrepass>)>,
+    cameras: Query<Entity, (With<Camera3d>, Without<Prepass>)>,
 ) {
     for camera in &cameras {
-        commands.entity(camera).try_insert(DepthPrepass);
+        commands.entity(camera).try_insert(Prepass::default());
     }
 }

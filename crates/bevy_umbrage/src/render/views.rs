@@ -110,7 +110,7 @@ pub fn encode(
     mut context: RenderContext,
 ) {
     let (lens, frustum, prepass, state, fog) = camera.into_inner();
-    let Mirror { shadows, casters, .. } = mirror.into_inner();
+    let Mirror { shadows, casters, settings, .. } = mirror.into_inner();
     let Some(depth) = prepass.depth_view().filter(|_| status.is_active()) else { return };
 
     for (bounds, world_from_local) in casters.off_depth() {
@@ -134,6 +134,7 @@ pub fn encode(
     view.viewport = [corner.x, corner.y, size.x, size.y];
     view.receivers_changed = state.settling_frames > 0;
     view.mask = Some(&state.mask);
+    view.normals = prepass.normal_view().filter(|_| settings.smooth_terminators).map(|it| &**it);
     view.air_distance = fog.map(|fog| fog.air_distance.into());
     if let Err(error) = shadows.encode(context.command_encoder(), &[view]) {
         warn_once!("A camera's shadows were not drawn: {error}");

@@ -2,16 +2,16 @@
 
 mod patches;
 
-use bevy::asset::uuid_handle;
+use bevy::asset::{AssetEventSystems, uuid_handle};
 use bevy::prelude::*;
 use bevy::render::{MainWorld, RenderApp};
 use bevy::shader::Source;
-use umbrage::ScreenMask;
+use umbrage::{MAX_LIGHTS, ScreenMask};
 
 use self::patches::PATCHES;
 use crate::render::{MASK_SLOTS, SLOTS};
 use crate::scene::Mirror;
-use crate::status::Link;
+use crate::status::{self, Link, UmbrageStatus};
 
 /// The least magnitude of a tag, far beyond any bias or alpha.
 pub const TAG_BASE: u32 = 1024;
@@ -26,22 +26,17 @@ const MASK: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b05"
 const LOOKUP: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b06");
 
 pub fn plugin(app: &mut App) {
-    let constants = format!(
-        "const TAG_BASE = {TAG_BASE}u;\nconst MAX_LIGHTS = {}u;\n\
-        const FOG_SLICES_ACROSS = {FOG_SLICES_ACROSS}u;\n",
-        umbrage::MAX_LIGHTS
-    );
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for (handle, name, source) in [
-        (TAG, "tag", constants + include_str!("tag.wgsl")),
-        (SURFACE, "surface", include_str!("surface.wgsl").into()),
-        (AIR, "air", include_str!("air.wgsl").into()),
-        (BAKE_FOG, "bake_fog", include_str!("bake_fog.wgsl").into()),
-        (MASK, "mask", ScreenMask::wgsl(MASK_SLOTS)),
+        (SURFACE, "surface", include_str!("surface.wgsl")),
+        (AIR, "air", include_str!("air.wgsl")),
+        (BAKE_FOG, "bake_fog", include_str!("bake_fog.wgsl")),
+        (MASK, "mask", &ScreenMask::wgsl(MASK_SLOTS)),
     ] {
-        add_module(&mut shaders, &handle, name, &source);
+        add_module(&mut shaders, &handle, name, source);
     }
-    app.add_systems(PostUpdate, patch.before(bevy::asset::AssetEventSystems));
+    let add_tag = add_tag.run_if(resource_changed::<UmbrageStatus>).after(status::decide);
+    app.add_systems(PostUpdate, (patch.before(status::decide), add_tag).before(AssetEventSystems));
     app.sub_app_mut(RenderApp).add_systems(
         ExtractSchedule,
         add_lookup.run_if(run_once.or_eager(resource_added::<Mirror>)),
@@ -58,6 +53,24 @@ fn add_module(shaders: &mut Assets<Shader>, handle: &Handle<Shader>, name: &str,
     shaders.insert(handle, shader).expect("a UUID handle is always valid");
 }
 
+/// Who draws the shadows is a constant, so that shaders carry only one side's code. A change makes Bevy
+/// compile them again.
+fn add_tag(
+    status: Res<UmbrageStatus>,
+    mut shaders: ResMut<Assets<Shader>>,
+    mut was_active: Local<Option<bool>>,
+) {
+    let is_active = status.is_active();
+    if was_active.replace(is_active) != Some(is_active) {
+        let source = format!(
+            "const IS_ACTIVE: bool = {is_active};\nconst TAG_BASE = {TAG_BASE}u;\n\
+            const MAX_LIGHTS = {MAX_LIGHTS}u;\nconst FOG_SLICES_ACROSS = {FOG_SLICES_ACROSS}u;\n{}",
+            include_str!("tag.wgsl")
+        );
+        add_module(&mut shaders, &TAG, "tag", &source);
+    }
+}
+
 /// Its text needs a device that suits the library. Without one it is empty, since Bevy compiles no shader
 /// that names a missing module.
 fn add_lookup(mirror: Option<Res<Mirror>>, mut world: ResMut<MainWorld>) {
@@ -66,7 +79,7 @@ fn add_lookup(mirror: Option<Res<Mirror>>, mut world: ResMut<MainWorld>) {
 }
 
 /// Patches each of Bevy's shaders in the frame that it is loaded or replaced, before the render world
-/// sees it. A patch changes nothing for lights without a tag, so one that fails harms no other.
+/// sees it. A patch changes nothing while Bevy draws the shadows, so one that fails harms no other.
 fn patch(
     mut shaders: ResMut<Assets<Shader>>,
     link: Res<Link>,

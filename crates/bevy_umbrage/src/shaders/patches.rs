@@ -24,10 +24,10 @@ const SURFACE_IMPORTS: &str =
     "#import bevy_umbrage::{surface as umbrage_surface, tag as umbrage_tag}";
 const FETCH_PARAMETERS: &[&str] = &["light_id", "frag_position", "surface_normal", "frag_coord_xy"];
 const FETCH_LAMP: &str = "let tag = view_bindings::clustered_lights.data[light_id].shadow_depth_bias; \
-    if umbrage_tag::is_set(tag) { \
+    if umbrage_tag::IS_ACTIVE { \
         return umbrage_surface::visibility(tag, frag_position.xyz, surface_normal, frag_coord_xy); }";
 const FETCH_LAMP_IN_AIR: &str = "let tag = clustered_lights.data[light_id].shadow_depth_bias; \
-    if umbrage_tag::is_set(tag) { return umbrage_air::visibility(\
+    if umbrage_tag::IS_ACTIVE { return umbrage_air::visibility(\
         tag, clustered_lights.data[light_id].shadow_normal_bias, frag_position.xyz); }";
 
 pub const PATCHES: [Patch; 3] = [
@@ -42,7 +42,7 @@ pub const PATCHES: [Patch; 3] = [
                 "fetch_directional_shadow",
                 FETCH_PARAMETERS,
                 "let tag = view_bindings::lights.directional_lights[light_id].shadow_depth_bias; \
-                if umbrage_tag::is_set(tag) { return umbrage_surface::visibility(\
+                if umbrage_tag::IS_ACTIVE { return umbrage_surface::visibility(\
                     tag, frag_position.xyz, surface_normal, frag_coord_xy); }",
             ),
         ],
@@ -98,26 +98,25 @@ pub const PATCHES: [Patch; 3] = [
                 "if (((*light).flags & DIRECTIONAL_LIGHT_FLAGS_VOLUMETRIC_BIT) == 0) {",
                 1,
                 "let tag = (*light).shadow_depth_bias; \
-                if umbrage_tag::is_set(tag) && !umbrage_tag::is_in_fog(tag) { continue; } \
-                if tag == 0.0 && (*light).num_cascades == 0u { continue; } \
-                if !umbrage_tag::is_in_fog(tag) && ((*light).flags & DIRECTIONAL_LIGHT_FLAGS_VOLUMETRIC_BIT) == 0 {",
+                if umbrage_tag::IS_ACTIVE && !umbrage_tag::is_in_fog(tag) { continue; } \
+                if !umbrage_tag::IS_ACTIVE && ((*light).flags & DIRECTIONAL_LIGHT_FLAGS_VOLUMETRIC_BIT) == 0 {",
             ),
             Edit::Replace(
                 "(*light).shadow_depth_bias * L;",
                 1,
-                "select(tag, 0.0, umbrage_tag::is_set(tag)) * L;",
+                "select(tag, 0.0, umbrage_tag::IS_ACTIVE) * L;",
             ),
             Edit::Replace(
                 "var local_light_attenuation = f32(light_local.w != 0.0);",
                 1,
                 "var local_light_attenuation = f32(light_local.w != 0.0); \
-                if umbrage_tag::is_set(tag) { local_light_attenuation = \
+                if umbrage_tag::IS_ACTIVE { local_light_attenuation = \
                     umbrage_air::visibility(tag, (*light).shadow_normal_bias, P_world); }",
             ),
             Edit::Replace(
                 "let cascade = &(*light).cascades[cascade_index];",
                 1,
-                "if !umbrage_tag::is_set(tag) {",
+                "if !umbrage_tag::IS_ACTIVE {",
             ),
             Edit::Replace(
                 "sample_shadow_map_hardware(light_local.xy, light_local.z, array_index);",

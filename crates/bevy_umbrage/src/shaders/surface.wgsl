@@ -45,6 +45,9 @@ fn step_to_own_surface(frag_coord: vec3f) -> vec2i {
 
 // Takes the derivatives once, before the loops over lights diverge.
 fn begin(frag_coord: vec3f, world_position: vec3f) {
+    if !tags::IS_ACTIVE {
+        return;
+    }
 #ifdef UMBRAGE_READS_MASK
 #ifdef MULTISAMPLED
     mask_step = step_to_own_surface(frag_coord);
@@ -57,6 +60,9 @@ fn begin(frag_coord: vec3f, world_position: vec3f) {
 
 // `normal` picks the side of the surface.
 fn visibility(tag: f32, world_position: vec3f, normal: vec3f, frag_coord: vec2f) -> f32 {
+    if !tags::is_set(tag) {
+        return 1.0;
+    }
 #ifdef UMBRAGE_READS_MASK
     return umbrage_mask(tags::number(tag), vec2u(vec2i(frag_coord) + mask_step));
 #else ifdef UMBRAGE_READS_LOOKUP
@@ -69,7 +75,7 @@ fn visibility(tag: f32, world_position: vec3f, normal: vec3f, frag_coord: vec2f)
 
 fn of_rectangle(index: u32, receives: bool, world_position: vec3f, normal: vec3f, frag_coord: vec2f) -> f32 {
     let tag = view_bindings::lights.rect_lights[index].color.a;
-    if !receives || !tags::is_set(tag) {
+    if !receives {
         return 1.0;
     }
     return visibility(tag, world_position, normal, frag_coord);

@@ -2,7 +2,7 @@
 // of MAX_LIGHTS for its layer of fog.
 
 fn is_set(tag: f32) -> bool {
-    return tag < 0.5 - f32(TAG_BASE);
+    return IS_ACTIVE && tag < 0.5 - f32(TAG_BASE);
 }
 
 fn payload(tag: f32) -> u32 {

@@ -26,6 +26,27 @@ fn settings_change_at_run_time_and_by_reflection() {
 }
 
 #[test]
+fn smooth_terminators_light_the_facets_that_have_just_turned_away() {
+    let mut stage = Stage::new();
+    let Stage { floor, slab, sun, .. } = stage;
+    stage.world().despawn(floor);
+    stage.shape(slab, Sphere::new(3.0).mesh().uv(12, 8));
+    stage.entity(slab).insert(Transform::from_rotation(Quat::from_rotation_x(0.3)));
+    stage.entity(sun).insert(Transform::default().looking_to(vec3(1.0, -0.1, 0.2), Vec3::Y));
+    let lit_pixels = |stage: &mut Stage| {
+        stage.bevy.settle();
+        stage.bevy.picture().pixels().filter(|pixel| pixel.0[0] > 20).count()
+    };
+    let faceted = lit_pixels(&mut stage);
+    stage.settings().smooth_terminators = true;
+    let smooth = lit_pixels(&mut stage);
+    stage.entity(slab).insert(bevy::light::NotShadowReceiver);
+    let unshadowed = lit_pixels(&mut stage);
+    let [faceted, smooth] = [faceted, smooth].map(|lit| unshadowed.abs_diff(lit));
+    assert!(2 * smooth < faceted, "{smooth} pixels are lost, against {faceted} with facets");
+}
+
+#[test]
 fn strength_proxies_and_the_hero_reach_the_library() {
     let mut stage = Stage::new();
     let Stage { sun, slab, floor, .. } = stage;
