@@ -16,44 +16,47 @@ const USAGE: &str = "bench grid|lamps-64|FILE.glb [--height PIXELS] [--frames N]
 /// From the tool's units of light to what Bevy's default exposure shows.
 const GAIN: f32 = 1000.0;
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-enum Shadows {
-    None,
-    Bevy,
-    Umbrage,
-}
-
 /// Median frame ms, median ms until the frame was submitted, mean ms of all threads, and GPU MiB.
 type Figures = [f64; 4];
 
-fn main() {
-    let arguments = Arguments::parse(USAGE);
-    let print = |name: &str, figures: Figures, precision: usize| {
-        let columns = figures.map(|figure| format!("{figure:12.precision$}"));
-        println!("{name:<26}{}", columns.concat());
-    };
-    let cost = |name: &str, shadows, has_prepass, without: Figures| {
-        let with = measure(&arguments, shadows, has_prepass);
-        let cost = std::array::from_fn(|column| with[column] - without[column]);
-        print(name, cost, 2);
-        cost
-    };
-    println!("{:<26}    frame ms      CPU ms  threads ms     GPU MiB", arguments.scene);
-    let without = measure(&arguments, Shadows::None, true);
-    print("no shadows, prepass", without, 2);
-    let ours: Figures = cost("  + Umbrage", Shadows::Umbrage, true, without);
-    let stock = cost("  + Bevy", Shadows::Bevy, true, without);
-    print("  Umbrage / Bevy", std::array::from_fn(|column| ours[column] / stock[column]), 3);
-    let without = measure(&arguments, Shadows::None, false);
-    print("no shadows, no prepass", without, 2);
-    cost("  + Bevy", Shadows::Bevy, false, without);
+#[derive(Clone, Copy)]
+struct Setup {
+    name: &'static str,
+    has_plugin: bool,
+    has_prepass: bool,
+    casts: bool,
 }
 
-fn measure(arguments: &Arguments, shadows: Shadows, has_prepass: bool) -> Figures {
+fn main() {
+    let arguments = Arguments::parse(USAGE);
+    let print = |name: &str, figures: Figures| {
+        println!("{name:<32}{}", figures.map(|figure| format!("{figure:12.3}")).concat());
+        figures
+    };
+    let row = |name, has_plugin, has_prepass, casts| {
+        print(name, measure(&arguments, Setup { name, has_plugin, has_prepass, casts }))
+    };
+    println!("{:<32}    frame ms      CPU ms  threads ms     GPU MiB", arguments.scene);
+    let ours_off = row("umbrage-off", true, true, false);
+    let ours = row("umbrage", true, true, true);
+    let stock_off = row("bevy-off", false, true, false);
+    let stock = row("bevy", false, true, true);
+    // Bevy's shaders keep their shadow code while no light casts, and a software adapter runs it. So
+    // the plugin's cost is given over its own idle frame as well as over Bevy's.
+    for (name, off) in
+        [("ratio of costs, over bevy-off", stock_off), ("  Umbrage's over umbrage-off", ours_off)]
+    {
+        print(name, std::array::from_fn(|at| (ours[at] - off[at]) / (stock[at] - stock_off[at])));
+    }
+    row("bevy-off-no-prepass", false, false, false);
+    row("bevy-no-prepass", false, false, true);
+}
+
+fn measure(arguments: &Arguments, setup: Setup) -> Figures {
     let mut scene = arguments.load();
     scene.set_motion(Motion::Walk);
     let mut bevy = Headless::new(arguments.size(), default(), |app| {
-        if shadows == Shadows::Umbrage {
+        if setup.has_plugin {
             let filter = arguments.get::<String>("--filter").map(|name| {
                 let filter = ShadowFilter::from_reflect(&DynamicEnum::new(&name, ()));
                 filter.unwrap_or_else(|| fail(format!("there is no filter {name}")))
@@ -67,11 +70,11 @@ fn measure(arguments: &Arguments, shadows: Shadows, has_prepass: bool) -> Figure
         support::spawn_gltf(&mut bevy, &arguments.scene);
     }
     for light in &scene.lights {
-        support::spawn_light(bevy.app.world_mut(), light, GAIN, shadows != Shadows::None);
+        support::spawn_light(bevy.app.world_mut(), light, GAIN, setup.casts);
     }
     let mut camera = support::spawn_camera(&mut bevy, &scene);
     camera.insert(bevy::camera::ShadowLodOrigin);
-    if has_prepass {
+    if setup.has_prepass {
         camera.insert(DepthPrepass);
     }
     let camera = camera.id();
@@ -97,7 +100,7 @@ fn measure(arguments: &Arguments, shadows: Shadows, has_prepass: bool) -> Figure
         fail("Bevy drew the plugin's shadows");
     }
     if let Some(prefix) = arguments.get::<String>("--pictures") {
-        let path = prefix + &format!("{shadows:?}.png").to_lowercase();
+        let path = format!("{prefix}{}.png", setup.name);
         bevy.picture().save(path).unwrap_or_else(|error| fail(error));
     }
     let [cpu_ms, frame_ms] = [0, 1].map(|end| {
