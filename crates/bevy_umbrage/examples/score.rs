@@ -11,8 +11,8 @@ use support::{Arguments, fail};
 use umbrage_reference::{Score, Tracer};
 use umbrage_scene::{Instance, Scene};
 
-const USAGE: &str = "score FILE.glb [--truth PNG] [--time SECONDS] [--height PIXELS] \
-    [--max-gross PERCENT] [--shadows umbrage|bevy] [--output DIFFERENCE.png]";
+const USAGE: &str = "score FILE.glb [--truth PNG] [--time SECONDS] [--truth-time SECONDS] \
+    [--height PIXELS] [--max-gross PERCENT] [--shadows umbrage|bevy] [--output DIFFERENCE.png]";
 /// So bright that every lit pixel is white, whatever its material.
 const GAIN: f32 = 1e9;
 
@@ -41,7 +41,7 @@ fn main() {
     bevy.settle();
     if let Some(time_s) = time_s {
         play(&mut bevy, &file, time_s);
-        scene.set_time(time_s.into());
+        scene.set_time(arguments.get("--truth-time").unwrap_or(time_s.into()));
     }
     if enabled && !bevy.app.world().resource::<UmbrageStatus>().is_active() {
         fail("Bevy drew the shadows");

@@ -25,6 +25,7 @@ fn bevys_switches_take_effect_in_the_next_frame() {
     stage.entity(sun).insert(RenderLayers::from_layers(&[0, 70]));
     stage.expect(true, "in range, on a layer that only the light sees");
 
+    stage.entity(slab).remove::<VisibilityRange>();
     let parent = stage.world().spawn((Transform::default(), Visibility::Hidden)).id();
     stage.entity(slab).insert(ChildOf(parent));
     stage.expect(false, "under a hidden parent");
