@@ -32,14 +32,13 @@ impl Arguments {
     /// Takes the options that `usage` names.
     pub fn parse(usage: &str) -> Self {
         let arguments: Vec<_> = std::env::args().skip(1).collect();
-        let misuse = || fail(format!("usage: {usage}"));
-        let (scene, rest) = arguments.split_first().unwrap_or_else(|| misuse());
-        let (options, unpaired) = rest.as_chunks::<2>();
         let is_known = |[name, _]: &[String; 2]| usage.contains(&format!("[{name} "));
-        if !unpaired.is_empty() || !options.iter().all(is_known) {
-            misuse();
+        match arguments.split_first().map(|(scene, rest)| (scene, rest.as_chunks::<2>())) {
+            Some((scene, (options, []))) if options.iter().all(is_known) => {
+                Self { scene: scene.clone(), options: options.to_vec() }
+            }
+            _ => fail(format!("usage: {usage}")),
         }
-        Self { scene: scene.clone(), options: options.to_vec() }
     }
 
     pub fn get<T: FromStr>(&self, name: &str) -> Option<T> {
