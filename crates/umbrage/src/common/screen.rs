@@ -99,7 +99,7 @@ impl Common {
             ] {
                 let kernel =
                     mask_kernel(name, Storing::of(input.config), Softness::of(input.frame), view);
-                recorder.dispatch(kernel, &bindings, grid);
+                recorder.dispatch(kernel.with_finite_loops(), &bindings, grid);
             }
         }
     }

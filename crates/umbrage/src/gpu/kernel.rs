@@ -16,11 +16,13 @@ pub struct Kernel<'a> {
     source_count: usize,
     /// Tells apart kernels of one name whose sources differ.
     variant: u32,
+    guards_loops: bool,
 }
 
 impl<'a> Kernel<'a> {
     pub fn new<const N: usize>(name: &'static str, sources: [&'a str; N]) -> Self {
-        Self { name, sources: [""; _], source_count: 0, variant: 0 }.and(sources)
+        Self { name, sources: [""; _], source_count: 0, variant: 0, guards_loops: true }
+            .and(sources)
     }
 
     pub fn and<const N: usize>(mut self, sources: [&'a str; N]) -> Self {
@@ -31,6 +33,12 @@ impl<'a> Kernel<'a> {
 
     pub fn variant(self, variant: u32) -> Self {
         Self { variant, ..self }
+    }
+
+    /// Leaves out the counter that wgpu adds to every loop, which costs 12 % of a frame with many lamps.
+    /// Only for kernels that hold no host code, and whose loops end whatever their buffers hold.
+    pub fn with_finite_loops(self) -> Self {
+        Self { guards_loops: false, ..self }
     }
 
     /// Appends the first or the second source, and makes that part of its variant.
@@ -275,10 +283,15 @@ fn compile(
     let label = format!("umbrage {}", kernel.name);
     let label = Some(label.as_str());
     let source = assemble(prelude, kernel, bindings);
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label,
-        source: wgpu::ShaderSource::Wgsl(source.into()),
-    });
+    let shader =
+        wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
+    let checks = wgpu::ShaderRuntimeChecks {
+        force_loop_bounding: kernel.guards_loops,
+        ..wgpu::ShaderRuntimeChecks::checked()
+    };
+    // SAFETY: bounds checks stay on, and loop guards are off only where every loop ends by itself.
+    #[allow(unsafe_code, reason = "wgpu has no safe way to leave out loop guards")]
+    let module = unsafe { device.create_shader_module_trusted(shader, checks) };
     let entries: Vec<_> = bindings
         .iter()
         .zip(0..)

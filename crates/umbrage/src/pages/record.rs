@@ -30,6 +30,7 @@ fn marking_kernel<'a>(name: &'static str, own: [&'a str; 2], input: &FrameInput)
         .and(softness.wgsl())
         .and(own)
         .variant(softness.variant())
+        .with_finite_loops()
 }
 
 impl Pages {
