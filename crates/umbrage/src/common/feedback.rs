@@ -2,6 +2,7 @@
 
 use super::Common;
 use super::layout::{CLUSTERS, LightCounts, Totals};
+use crate::gpu::Serial;
 use crate::report::{LightReport, PageCounts, Report, Work};
 
 pub struct Feedback<'a> {
@@ -81,7 +82,7 @@ impl Common {
         (self.tally.buffer.clone(), Self::tally_bytes(lights))
     }
 
-    pub fn learn(&mut self, feedback: &Feedback) {
-        self.lists.learn(feedback.totals);
+    pub fn learn(&mut self, serial: Serial, feedback: &Feedback) {
+        self.lists.learn(serial, feedback.totals);
     }
 }

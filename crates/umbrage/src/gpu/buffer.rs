@@ -54,8 +54,11 @@ impl Storage {
         bytes: u64,
         usage: BufferUsages,
     ) -> Self {
-        let bytes = bytes.max(Self::MIN_BYTES).next_multiple_of(256);
-        Self { name, wgsl_type, buffer: create(device, name, bytes, usage) }
+        Self { name, wgsl_type, buffer: create(device, name, Self::rounded(bytes), usage) }
+    }
+
+    fn rounded(bytes: u64) -> u64 {
+        bytes.max(Self::MIN_BYTES).next_multiple_of(256)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -66,6 +69,13 @@ impl Storage {
     pub fn replace(&mut self, device: &wgpu::Device, bytes: u64) -> wgpu::Buffer {
         let fresh = Self::with_usage(device, self.name, self.wgsl_type, bytes, self.buffer.usage());
         std::mem::replace(self, fresh).buffer
+    }
+
+    /// Swaps in a zeroed buffer, unless it has that size already.
+    pub fn resize(&mut self, device: &wgpu::Device, bytes: u64) {
+        if Self::rounded(bytes) != self.bytes() {
+            self.replace(device, bytes);
+        }
     }
 
     /// Makes room for `bytes`, with some to spare. Returns the old buffer if it was replaced.

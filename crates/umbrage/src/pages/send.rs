@@ -44,7 +44,8 @@ impl Pages {
         let FrameInput { scene, config, layout, .. } = *input;
         self.lay_out(&common.device, layout);
         common.fit_draws(layout.slots as usize);
-        common.lists.fit(&common.device, guess_needs(scene, layout.slots));
+        let guess = guess_needs(scene, layout.slots);
+        common.lists.fit_guess(&common.device, guess, layout.slots, scene.serial);
         // A slot that was never used has run 0.
         self.run = self.run.wrapping_add(1).max(1);
         if !config.caching || scene.queued.voids_cache {

@@ -46,7 +46,7 @@ pub struct MaskLoad {
     pub has_suns: bool,
     pub lamps: u32,
     pub lamp_words: u32,
-    /// Groups of four lamps in the mean tile, as last measured.
+    /// Groups of four lamps in the mean tile, in the frame that had most.
     pub groups_per_tile: Option<f32>,
 }
 
@@ -57,16 +57,19 @@ pub fn tiles_of(size: [u32; 2]) -> [u32; 2] {
 impl MaskLoad {
     /// Until it has been measured, enough for 32 lamps at every pixel.
     const GUESSED_GROUPS: f32 = 8.0;
+    /// The views so far may have been dark ones, so a guess never shrinks below 16.
+    const LEAST_GROUPS: f32 = 4.0;
 
-    /// The bytes that always suffice at the lowest resolution, and those that should at the full one.
-    fn bytes(&self, size: [u32; 2]) -> [u64; 2] {
+    /// The bytes that always suffice at the lowest resolution, and those for `headroom` times the measured
+    /// lamps at the full one.
+    fn bytes(&self, size: [u32; 2], headroom: f32) -> [u64; 2] {
         let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
         let (tiles, most_groups) = (area(tiles_of(size)), self.lamps.div_ceil(4));
         let fixed =
             u64::from(self.has_suns) * area(size) + tiles * u64::from(1 + 2 * self.lamp_words);
         let groups = self
             .groups_per_tile
-            .map_or(Self::GUESSED_GROUPS, |measured| measured * 1.25)
+            .map_or(Self::GUESSED_GROUPS, |measured| measured * headroom)
             .min(most_groups as f32);
         let least = tiles * u64::from(most_groups);
         let wanted = (tiles as f32 * groups).ceil() as u64 * u64::from(TILE_PIXELS.pow(2));
@@ -83,11 +86,13 @@ impl MaskLoad {
 #[derive(Debug)]
 pub struct ScreenMask {
     pub(crate) storage: Storage,
+    /// Whether it was sized before any frame had counted its lamps.
+    is_guessed: bool,
 }
 
 impl ScreenMask {
     pub(crate) fn new(device: &wgpu::Device) -> Self {
-        Self { storage: Storage::new(device, NAME, TYPE, 0) }
+        Self { storage: Storage::new(device, NAME, TYPE, 0), is_guessed: false }
     }
 
     pub(crate) fn fit(
@@ -97,20 +102,29 @@ impl ScreenMask {
         load: MaskLoad,
     ) -> Result<bool, Error> {
         size.into_iter().try_for_each(|side| in_range("a mask's side", side, 1.0..=65536.0))?;
-        let ([least, wanted], limit) = (load.bytes(size), buffer::max_bytes(device));
+        let ([least, wanted], limit) = (load.bytes(size, 1.125), buffer::max_bytes(device));
         if least > limit {
             return Err(buffer::too_large("the screen mask", limit));
         }
-        let fits = self.bytes() >= wanted.min(limit);
-        if !fits {
-            let spare = if load.groups_per_tile.is_some() { (wanted - least) / 4 } else { 0 };
-            self.storage.replace(device, (wanted + spare).min(limit));
+        let is_measured = load.groups_per_tile.is_some();
+        let [_, mut roomy] = load.bytes(size, 1.25);
+        // It shrinks only from the guess, so that lights which come and go replace no buffer.
+        let leaves_guess = is_measured && std::mem::take(&mut self.is_guessed);
+        if leaves_guess {
+            let dark = MaskLoad { groups_per_tile: Some(MaskLoad::LEAST_GROUPS), ..load };
+            roomy = roomy.max(dark.bytes(size, 1.0)[1]);
         }
-        Ok(!fits)
+        let is_replaced =
+            self.bytes() < wanted.min(limit) || leaves_guess && self.bytes() > roomy * 5 / 4;
+        if is_replaced {
+            self.storage.replace(device, roomy.min(limit));
+            self.is_guessed = !is_measured;
+        }
+        Ok(is_replaced)
     }
 
     pub(crate) fn check(&self, size: [u32; 2], load: MaskLoad) -> Result<(), Error> {
-        let [least, _] = load.bytes(size);
+        let [least, _] = load.bytes(size, 1.0);
         usable(
             self.bytes() >= least,
             "the screen mask",

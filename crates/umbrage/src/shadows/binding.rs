@@ -76,7 +76,7 @@ impl Shadows {
         Ok(mask)
     }
 
-    /// Grows a mask to what the viewport and the lights now need. Returns whether its buffer was replaced,
+    /// Sizes a mask for the viewport and the lights. Returns whether its buffer was replaced,
     /// in which case the host must rebuild the bind group that holds it.
     pub fn fit_mask(&self, mask: &mut ScreenMask, size: [u32; 2]) -> Result<bool, Error> {
         mask.fit(&self.device, size, self.mask_load())

@@ -71,6 +71,7 @@ impl Shadows {
             self.report_idle(layout, false);
         } else if self.is_up_to_date() {
             self.uploads.release();
+            self.common.lists.resize(&self.device);
             self.report_idle(layout, true);
         } else {
             if let Some(traced) = &mut self.traced {

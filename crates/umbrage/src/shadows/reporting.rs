@@ -73,13 +73,13 @@ impl Shadows {
             self.acknowledged = note.serial;
             self.is_settled = feedback.is_settled();
             maps_are_unknown |= feedback.is_unfinished();
-            self.common.learn(&feedback);
+            self.common.learn(note.serial, &feedback);
             let loads = note.mask_tiles.iter().enumerate();
             let loads = loads.filter_map(|(view, tiles)| {
                 Some(feedback.mask_groups(view) as f32 / (*tiles)? as f32)
             });
-            self.mask_groups_per_tile =
-                loads.reduce(f32::max).filter(|groups| *groups > 0.0).or(self.mask_groups_per_tile);
+            let loads = loads.filter(|groups| *groups > 0.0);
+            self.mask_groups_per_tile = loads.chain(self.mask_groups_per_tile).reduce(f32::max);
 
             let is_newest = self.report.as_ref().is_none_or(|held| held.frame < note.serial);
             let Some(mut report) = note.report.filter(|_| self.is_reporting && is_newest) else {

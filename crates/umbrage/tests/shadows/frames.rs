@@ -78,6 +78,26 @@ fn pages_whose_casters_overflow_the_work_lists_wait_and_are_never_cached_without
     assert!(!stage.frame().ran);
 }
 
+#[test]
+fn the_work_lists_shrink_to_what_frames_need_and_return_for_a_larger_scene() {
+    let (mut stage, sun) = Stage::sunlit(Config { detail_bias: Some(-1.0), ..config() });
+    let ball = stage.add_mesh(&Shape::sphere(DVec3::ZERO, 0.2, 16));
+    for side in [3, 12] {
+        for number in 0..side * side {
+            let [x, z] = [number % side, number / side].map(|step| f64::from(step) * 0.5 - 3.0);
+            stage.place(ball, DMat4::from_translation(dvec3(x, 1.0, z)));
+        }
+        let [(guessed, before), (measured, after)] = [(); 2].map(|()| {
+            stage.shadows.invalidate_all();
+            let report = stage.frame();
+            assert_eq!(report.pages.pending, 0);
+            (report.memory.list_bytes, stage.mask(0, sun))
+        });
+        assert!(2 * measured < guessed, "{guessed} bytes became {measured}");
+        assert!(before.shadowed_pixels() > 0 && after.pixels_unlike(&before) == 0);
+    }
+}
+
 fn frames_with_no_view_no_light_or_no_caster_are_all_lit_and_lose_no_edit(config: fn() -> Config) {
     fn on_another_thread(shadows: &mut Shadows) {
         let mut encoder = gpu().encoder();

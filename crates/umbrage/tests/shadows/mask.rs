@@ -55,7 +55,9 @@ fn its_size_follows_the_lamps_in_view_and_one_that_is_too_small_is_refused() {
         assert!(matches!(unfitted, Err(Error::Unusable { .. })), "{unfitted:?}");
 
         stage.frame();
+        let guessed = stage.screens[0].mask.bytes();
         assert_eq!(stage.frame().sizing.mask_halvings, 0);
+        assert_eq!(stage.screens[0].mask.bytes() < guessed, lamps_in_view < 16);
         stage.shadows.create_mask(camera.size).unwrap().bytes()
     };
     let [few, many] = [4, 64].map(bytes_with);
