@@ -11,7 +11,6 @@ mod commands;
 mod options;
 mod output;
 mod progress;
-mod statistics;
 
 use std::{env, io, process::ExitCode};
 

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde::Serialize;
 use umbrage::Report;
+use umbrage_bench::median;
 use umbrage_renderer::{Frame, Renderer, Show};
 
-use crate::{options::SceneOptions, progress::Progress, statistics::median};
+use crate::{options::SceneOptions, progress::Progress};
 
 const MAX_REPEATS: u32 = 16;
 

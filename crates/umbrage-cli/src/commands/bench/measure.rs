@@ -3,13 +3,11 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 use umbrage::Report;
+use umbrage_bench::{Spread, median};
 use umbrage_renderer::{Frame, FrameTimes, Renderer, Show};
 
-use super::{error::visibility_error, rows::CameraPath};
-use crate::{
-    options::SceneOptions,
-    statistics::{Spread, median},
-};
+use super::rows::CameraPath;
+use crate::options::SceneOptions;
 
 /// Stage times need fewer frames than percentiles do.
 const MAX_REPORTED_FRAMES: u32 = 20;
@@ -101,6 +99,13 @@ pub fn run(
         mean_work: mean_work(&reports),
         mask_bytes: renderer.mask_bytes(),
         report: reports.pop().context("no frame was reported")?,
+    })
+}
+
+fn visibility_error(renderer: &mut Renderer) -> Result<Option<f64>> {
+    umbrage_bench::visibility_error(&renderer.scene().clone(), renderer.size(), |light| {
+        renderer.repaint(Show::Mask { light });
+        renderer.read_mask()
     })
 }
 

@@ -1,6 +1,5 @@
 //! `umbrage bench`.
 
-mod error;
 mod measure;
 mod rows;
 mod table;

@@ -1,8 +1,8 @@
 //! The tables that `bench` prints.
 
-use super::measure::{Measurement, distinct};
+use umbrage_bench::table::{count, joined, ms};
 
-const COLUMN_WIDTH: usize = 8;
+use super::measure::{Measurement, distinct};
 
 type Cell = fn(&Measurement) -> String;
 
@@ -43,27 +43,4 @@ pub fn stages(name_width: usize, rows: &[Measurement]) -> String {
         table = table + "\n" + &joined(name_width, &row.name, titles.iter().copied().map(cell));
     }
     table
-}
-
-/// A line of cells, each as wide as its column's title needs.
-fn joined<'a>(
-    name_width: usize,
-    name: &str,
-    cells: impl Iterator<Item = (&'a str, String)>,
-) -> String {
-    cells.fold(format!("{name:name_width$}"), |line, (title, cell)| {
-        format!("{line} {cell:>width$}", width = title.len().max(COLUMN_WIDTH - 1))
-    })
-}
-
-fn ms(time_ms: f64) -> String {
-    format!("{time_ms:.*}", if time_ms.abs() < 10.0 { 3 } else { 1 })
-}
-
-fn count(mean: f64) -> String {
-    match mean {
-        1e6.. => format!("{:.1}M", mean / 1e6),
-        1e3.. => format!("{:.1}k", mean / 1e3),
-        _ => format!("{mean:.1}"),
-    }
 }

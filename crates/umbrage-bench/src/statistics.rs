@@ -5,8 +5,11 @@ use serde::Serialize;
 /// The spread of one measurement over a run of frames.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Spread {
+    /// The middle value.
     pub median: f64,
+    /// The 95th percentile, by rank.
     pub p95: f64,
+    /// The greatest value.
     pub max: f64,
 }
 
@@ -21,6 +24,7 @@ impl Spread {
     }
 }
 
+/// `None` if there are no values.
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     Spread::of(values).map(|spread| spread.median)
 }
