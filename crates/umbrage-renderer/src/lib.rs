@@ -6,4 +6,4 @@ mod shadows;
 
 pub use gpu::Gpu;
 pub use renderer::{Frame, FrameTimes, Lookup, Renderer, Settings, Show, Terminator};
-pub use shadows::LightStyle;
+pub use shadows::unmatched_lights;

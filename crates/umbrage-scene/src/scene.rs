@@ -1,5 +1,7 @@
 //! The scene and its instances.
 
+use std::collections::BTreeMap;
+
 use glam::DAffine3;
 
 use crate::{Bounds, Camera, Image, Light, Material, Mesh, Pose, animation::Animation};
@@ -47,6 +49,8 @@ pub struct Scene {
     pub poses: Vec<Pose>,
     /// The lights, depth first in the file's node order.
     pub lights: Vec<Light>,
+    /// The names of the lights that have one, by their index.
+    pub light_names: BTreeMap<usize, String>,
     /// The camera. Change it with [`Scene::set_camera`], or animation may move it back.
     pub camera: Camera,
     /// What the loader passed over, one sentence each, for the user to read.

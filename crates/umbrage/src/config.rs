@@ -20,6 +20,15 @@ pub enum Technique {
 }
 
 impl Technique {
+    /// Whether the filter exists under this technique.
+    pub fn has_filter(self, filter: Filter) -> bool {
+        match filter {
+            Filter::Hard | Filter::Soft => true,
+            Filter::Pcf | Filter::Poisson => self != Self::Traced,
+            Filter::Variance | Filter::Exponential => self == Self::Classic,
+        }
+    }
+
     /// Refuses a feature that `is_asked` for, unless this technique is its `owner`.
     pub(crate) fn require(
         self,
@@ -230,18 +239,23 @@ impl Config {
             (Technique::Virtual, "budget_mib", self.budget_mib.is_some()),
             (Technique::Virtual, "detail_bias", self.detail_bias.is_some()),
             (Technique::Virtual, "max_pages_per_frame", self.max_pages_per_frame.is_some()),
-            (Technique::Classic, "`Config::classic`", self.classic != ClassicConfig::default()),
-            (Technique::Classic, "the variance filter", self.filter == Some(Filter::Variance)),
-            (
-                Technique::Classic,
-                "the exponential filter",
-                self.filter == Some(Filter::Exponential),
-            ),
+            (Technique::Classic, "classic", self.classic != ClassicConfig::default()),
             (Technique::Traced, "rays_per_frame", self.rays_per_frame.is_some()),
             (Technique::Traced, "rays_per_still", self.rays_per_still.is_some()),
         ] {
             self.technique.require(owner, what, is_asked)?;
         }
+        let filter = self.effective_filter();
+        let what = match filter {
+            Filter::Hard => "filter `hard`",
+            Filter::Pcf => "filter `pcf`",
+            Filter::Poisson => "filter `poisson`",
+            Filter::Soft => "filter `soft`",
+            Filter::Variance => "filter `variance`",
+            Filter::Exponential => "filter `exponential`",
+        };
+        // The classic technique has every filter.
+        self.technique.require(Technique::Classic, what, !self.technique.has_filter(filter))?;
         self.classic.validate()?;
         self.validate_rays()?;
         in_range("filter_radius_texels", self.filter_radius_texels, 0.5..=8.0)?;

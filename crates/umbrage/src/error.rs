@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 /// Why a call was refused. A refused call changes nothing.
+///
+/// A message about a setting starts with its key, such as `classic.sun_bias.slope`.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
@@ -11,7 +13,7 @@ pub enum Error {
     StaleHandle { kind: &'static str },
     #[error("the {kind} is still used by {users} casters or proxies")]
     InUse { kind: &'static str, users: u32 },
-    #[error("{what} must be from {min} to {max}, but is {value}")]
+    #[error("{what} must be from {} to {}, but is {}", short(*min), short(*max), short(*value))]
     OutOfRange { what: &'static str, value: f64, min: f64, max: f64 },
     #[error("{what} must be finite and greater than 0, but is {value}")]
     NotPositive { what: &'static str, value: f64 },
@@ -41,6 +43,12 @@ pub enum Error {
     NotInTechnique { what: &'static str, technique: &'static str },
     #[error("the sway shader does not compile:\n{0}")]
     SwayShader(String),
+}
+
+/// A number as it was written, if it came from an `f32`.
+fn short(value: f64) -> String {
+    let narrow = value as f32;
+    if f64::from(narrow) == value { narrow.to_string() } else { value.to_string() }
 }
 
 pub(crate) fn in_range(

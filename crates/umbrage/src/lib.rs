@@ -43,6 +43,7 @@ mod plan;
 mod report;
 mod sample;
 mod scene;
+mod settings;
 mod shaders;
 mod shadows;
 mod traced;
@@ -71,6 +72,10 @@ pub use scene::light::{Light, LightKind};
 pub use scene::lights::{MAX_LIGHTS, MAX_SUNS};
 pub use scene::mesh::{Mesh, Skin};
 pub use scene::meshes::{Proxy, ProxyDecline};
+pub use settings::Settings;
+#[cfg(feature = "toml")]
+pub use settings::file::{MAX_SETTINGS_BYTES, SettingsError};
+pub use settings::lights::{LightRules, LightSettings};
 pub use shadows::Shadows;
 pub use view::{Depth, MAX_VIEWS, View};
 

@@ -1,8 +1,8 @@
 //! Draws the courtyard to the canvas.
 
 use anyhow::{Context, Result};
-use umbrage::Config;
-use umbrage_renderer::{Frame, Gpu, LightStyle, Lookup, Renderer, Settings, Show, Terminator};
+use umbrage::{Config, LightRules};
+use umbrage_renderer::{Frame, Gpu, Lookup, Renderer, Settings, Show, Terminator};
 use web_sys::{HtmlCanvasElement, HtmlSelectElement};
 use wgpu::util::TextureBlitter;
 
@@ -19,7 +19,7 @@ pub fn settings(size: [u32; 2], config: Config, terminator: Terminator) -> Setti
         lookup: Lookup::Mask,
         haze_per_unit: None,
         terminator,
-        light_style: LightStyle::default(),
+        lights: LightRules::default(),
         config,
     }
 }

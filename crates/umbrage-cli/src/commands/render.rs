@@ -9,7 +9,7 @@ use umbrage_scene::Motion;
 
 use super::playback::play;
 use crate::{
-    options::{Options, check_light, scene_help},
+    options::{Options, check_light, note_unmatched_lights, scene_help},
     output::Output,
     progress::Progress,
 };
@@ -78,6 +78,7 @@ impl Render {
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, light)?;
+        note_unmatched_lights(&settings.lights, &scene);
 
         let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
         let progress = Progress::new(samples);

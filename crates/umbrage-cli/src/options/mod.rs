@@ -5,11 +5,11 @@ mod shadows;
 pub mod values;
 
 use anyhow::Result;
-use umbrage::Quality;
 use umbrage_renderer::{Lookup, Settings, Terminator};
 
 pub use self::scene::{SceneOptions, check_light, load_with_notes};
 use self::shadows::ShadowOptions;
+pub use self::shadows::note_unmatched_lights;
 
 /// The help text of every `SCENE` argument.
 pub fn scene_help() -> String {
@@ -42,14 +42,13 @@ pub struct Options {
 
 impl Options {
     pub fn settings(&self, default_size: [u32; 2]) -> Result<Settings> {
-        let config = self.shadows.config()?;
+        let umbrage::Settings { config, lights } = self.shadows.settings()?;
         Ok(Settings {
             size: self.size.unwrap_or(default_size),
-            // With shadows off the mask lists no lamps, and they would give no light.
-            lookup: if config.quality == Quality::Off { Lookup::Fragment } else { self.lookup },
+            lookup: self.lookup,
             haze_per_unit: self.haze.filter(|&density| (density as f32).is_normal()),
             terminator: self.terminator.unwrap_or(Terminator::Faceted),
-            light_style: self.shadows.light_style(),
+            lights,
             config,
         })
     }

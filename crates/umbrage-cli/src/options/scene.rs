@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
-use umbrage_scene::{LightKind, Motion, Scene};
+use umbrage_scene::{Motion, Scene};
 
 use super::values;
 
@@ -25,12 +25,6 @@ pub struct SceneOptions {
     /// The way that the first sun's light travels; adds a sun if there is none
     #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
     sun: Option<DVec3>,
-    /// The angular diameter of every sun
-    #[arg(long, value_name = "DEG", value_parser = values::sun_angle_deg, allow_negative_numbers = true)]
-    sun_angle: Option<f64>,
-    /// The radius of every point, spot and disc light
-    #[arg(long, value_name = "R", value_parser = values::non_negative, allow_negative_numbers = true)]
-    light_radius: Option<f64>,
     /// The time of the first frame
     #[arg(long, value_name = "SECONDS", value_parser = values::number, allow_negative_numbers = true, default_value_t = 0.0)]
     time: f64,
@@ -56,18 +50,6 @@ impl SceneOptions {
         }
         if let Some(direction) = self.sun {
             scene.set_sun_direction(direction)?;
-        }
-        for light in &mut scene.lights {
-            let (size, replacement) = match &mut light.kind {
-                LightKind::Directional { angular_diameter_rad } => {
-                    (angular_diameter_rad, self.sun_angle.map(f64::to_radians))
-                }
-                LightKind::Point { radius }
-                | LightKind::Spot { radius, .. }
-                | LightKind::Disc { radius } => (radius, self.light_radius),
-                LightKind::Rectangle { .. } => continue,
-            };
-            *size = replacement.unwrap_or(*size);
         }
         let motion = self.motion.unwrap_or(default_motion);
         let can_move = motion != Motion::Sun || scene.first_sun().is_some();

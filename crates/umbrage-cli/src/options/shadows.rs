@@ -1,14 +1,11 @@
 //! Options that configure the shadow library.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use serde::{Deserialize, de::IntoDeserializer};
-use umbrage::{Config, ContactShadows};
-use umbrage_renderer::LightStyle;
+use umbrage::{ContactShadows, LightRules, LightSettings, Settings};
+use umbrage_scene::Scene;
 
 use super::values;
 
@@ -36,27 +33,40 @@ pub struct ShadowOptions {
     /// Give every light contact shadows, which reach this share of the picture's height [default: 0.03]
     #[arg(long, value_name = "LENGTH", num_args = 0..=1, require_equals = true, value_parser = values::number)]
     contact_shadows: Option<Option<f64>>,
-    /// The share of every light that a full shadow takes away
-    #[arg(long, value_name = "0..1", value_parser = values::number, allow_negative_numbers = true, default_value_t = 1.0)]
-    shadow_strength: f64,
-    /// The library's configuration; other options override it
+    /// The share of every light that a full shadow takes away [default: 1]
+    #[arg(long, value_name = "0..1", value_parser = values::number, allow_negative_numbers = true)]
+    shadow_strength: Option<f64>,
+    /// The angular diameter of every sun
+    #[arg(long, value_name = "DEG", value_parser = values::sun_angle_deg, allow_negative_numbers = true)]
+    sun_angle: Option<f64>,
+    /// The radius of every point, spot and disc light
+    #[arg(long, value_name = "R", value_parser = values::non_negative, allow_negative_numbers = true)]
+    light_radius: Option<f64>,
+    /// Settings for the shadows and for single lights; other options override them
     #[arg(long, value_name = "FILE.toml")]
-    settings: Option<PathBuf>,
+    pub settings: Option<PathBuf>,
 }
 
 impl ShadowOptions {
-    pub fn light_style(&self) -> LightStyle {
+    fn for_every_light(&self) -> LightSettings {
         let contact = self.contact_shadows.map(|length_heights| {
             let mut contact = ContactShadows::default();
             contact.length_heights = length_heights.map_or(contact.length_heights, |it| it as f32);
-            contact
+            Some(contact)
         });
-        LightStyle { strength: self.shadow_strength as f32, contact }
+        LightSettings {
+            strength: self.shadow_strength.map(|strength| strength as f32),
+            radius: self.light_radius,
+            angular_diameter_deg: self.sun_angle,
+            contact,
+            ..LightSettings::default()
+        }
     }
 
-    pub fn config(&self) -> Result<Config> {
-        let mut config =
+    pub fn settings(&self) -> Result<Settings> {
+        let Settings { mut config, mut lights } =
             self.settings.as_deref().map(read_settings).transpose()?.unwrap_or_default();
+        lights.entries_mut().for_each(|entry| *entry = self.for_every_light().or(entry));
         config.technique = choice(&self.technique)?.unwrap_or(config.technique);
         config.quality = choice(&self.quality)?.unwrap_or(config.quality);
         config.filter = choice(&self.filter)?.or(config.filter);
@@ -67,7 +77,7 @@ impl ShadowOptions {
                 "note: at WebGPU's default limits, shadow depth takes at most {MAX_POOL_MIB} MiB"
             );
         }
-        Ok(config)
+        Ok(Settings { config, lights })
     }
 }
 
@@ -79,12 +89,13 @@ fn choice<T: for<'de> Deserialize<'de>>(name: &Option<String>) -> Result<Option<
     Ok(Some(variant?))
 }
 
-fn read_settings(path: &Path) -> Result<Config> {
-    let text =
-        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    toml::from_str(&text).map_err(|error: toml::de::Error| {
-        let start = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-        anyhow!("{}, line {line}: {}", path.display(), error.message())
-    })
+pub fn read_settings(path: &Path) -> Result<Settings> {
+    Settings::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// One file may serve several scenes, so settings for a light that is absent are no error.
+pub fn note_unmatched_lights(lights: &LightRules, scene: &Scene) {
+    if let Some(note) = umbrage_renderer::unmatched_lights(lights, scene) {
+        eprintln!("note: {note}");
+    }
 }

@@ -7,5 +7,6 @@ mod materials;
 mod mistakes;
 mod render;
 mod sandbox;
+mod settings;
 mod stage;
 mod traced;

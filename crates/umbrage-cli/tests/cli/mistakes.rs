@@ -66,9 +66,9 @@ fn bad_options_are_named() {
 #[test]
 fn bad_settings_are_named() {
     for (settings, cause) in [
-        ("caching = true\nbudget = 4", "line 2: unknown field `budget`"),
+        ("caching = true\nbudget = 4", "line 2: unknown key `budget`"),
         ("quality = 3", "line 1"),
-        ("detail_bias = 20.0", "detail_bias must be from -8 to 8"),
+        ("detail_bias = 20.0", "line 1: detail_bias must be from -8 to 8"),
     ] {
         let sandbox = Stage::new().sandbox().with_file("settings.toml", settings);
         sandbox.refuses("render stage.glb -o out.png --settings settings.toml", cause);

@@ -7,7 +7,7 @@ struct Frame {
     eye: vec4f,
     // The sun that colours the sky.
     to_sun: vec3f,
-    sun_count: u32,
+    unlisted_count: u32,
     daylight: vec3f,
     lamp_count: u32,
     size_pixels: vec2f,
@@ -43,7 +43,7 @@ const PI = 3.14159265;
 const VIEW = 0u;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-// The suns, then each lamp at `sun_count` plus its shadow index.
+// The lights that the mask does not list, then each other lamp at `unlisted_count` plus its shadow index.
 @group(0) @binding(1) var<storage, read> lights: array<Light>;
 @group(1) @binding(0) var scene_depth: texture_depth_2d;
 

@@ -51,7 +51,7 @@ fn haze(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
     let opacity = 1.0 - exp(-frame.haze_per_unit * ray_length);
     var radiance = DOME * sky_brightness() * SKY_SHARE * opacity;
-    for (var index = 0u; index < frame.sun_count + frame.lamp_count; index++) {
+    for (var index = 0u; index < frame.unlisted_count + frame.lamp_count; index++) {
         let light = lights[index];
         let span = span_in_range(light, start, direction, ray_length);
         if span.x < span.y && any(light.intensity > vec3f()) {

@@ -33,7 +33,7 @@ use self::{
 };
 use crate::{
     gpu::{Gpu, Mark, Timer, numbered},
-    shadows::{LightStyle, SceneShadows},
+    shadows::{SceneShadows, resize_lights},
 };
 
 /// Haze ends where this many mean free paths have left 2 % of the light.
@@ -68,7 +68,7 @@ pub struct Settings {
     /// The share of light that the air scatters per unit of length.
     pub haze_per_unit: Option<f64>,
     pub terminator: Terminator,
-    pub light_style: LightStyle,
+    pub lights: umbrage::LightRules,
     pub config: umbrage::Config,
 }
 
@@ -151,22 +151,23 @@ impl FrameTimes {
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, scene: Scene, settings: Settings) -> Result<Self> {
+    pub fn new(gpu: &Gpu, mut scene: Scene, settings: Settings) -> Result<Self> {
+        resize_lights(&settings.lights, &mut scene);
         let mask_size = (settings.lookup == Lookup::Mask).then_some(settings.size);
         let shadows = SceneShadows::new(
             &gpu.device,
             &scene,
             settings.config.clone(),
-            settings.light_style,
+            settings.lights.clone(),
             mask_size,
         )?;
         let bounds = scene.bounds();
-        let lighting = Lighting::new(&scene, &bounds, shadows.light_indices());
+        let lighting = Lighting::new(&scene, &bounds, &shadows);
         let pipelines = Pipelines::new(gpu, &shadows);
         let has_normals = mask_size.is_some() && settings.terminator == Terminator::Smooth;
         let targets = Targets::new(gpu, settings.size, has_normals);
         let frame_buffer = gpu.buffer("frame", size_of::<FrameUniform>(), BufferUsages::UNIFORM);
-        let light_buffer = gpu.buffer_of("lights", &lighting.lights(&scene), BufferUsages::STORAGE);
+        let light_buffer = gpu.buffer("lights", lighting.most_bytes(), BufferUsages::STORAGE);
         let frame_entries =
             numbered([&frame_buffer, &light_buffer].map(|it| it.as_entire_binding()));
         let radiance_entries = numbered([wgpu::BindingResource::TextureView(&targets.radiance)]);
@@ -300,6 +301,7 @@ impl Renderer {
     pub fn set_config(&mut self, config: umbrage::Config) -> Result<()> {
         self.shadows.set_config(config.clone())?;
         self.settings.config = config;
+        self.lighting = Lighting::new(&self.scene, &self.bounds, &self.shadows);
         Ok(())
     }
 
@@ -388,7 +390,7 @@ impl Renderer {
                 Projection::Orthographic { .. } => -camera.forward().as_vec3().extend(0.0),
             },
             to_sun,
-            sun_count: self.lighting.sun_count,
+            unlisted_count: self.lighting.unlisted_count,
             daylight,
             lamp_count: self.lighting.lamp_count,
             size_pixels: self.size_pixels().as_vec2(),

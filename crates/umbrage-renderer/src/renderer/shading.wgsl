@@ -79,14 +79,14 @@ fn lit_by(light: Light, point: Point, finish: Finish) -> vec3f {
 fn direct_light(point: Point, finish: Finish) -> vec3f {
     var total = vec3f();
     let listed_in_mask = select(0u, frame.lamp_count, reads_mask);
-    for (var index = 0u; index < frame.sun_count + frame.lamp_count - listed_in_mask; index++) {
+    for (var index = 0u; index < frame.unlisted_count + frame.lamp_count - listed_in_mask; index++) {
         total += lit_by(lights[index], point, finish);
     }
     if listed_in_mask > 0u {
         for (var word = 0u; word < umbrage_mask_lamp_words(); word++) {
             for (var bits = umbrage_mask_lamps(point.pixel, word); bits != 0u; bits &= bits - 1u) {
                 let lamp = word * 32u + firstTrailingBit(bits);
-                total += lit_by(lights[frame.sun_count + lamp], point, finish);
+                total += lit_by(lights[frame.unlisted_count + lamp], point, finish);
             }
         }
     }

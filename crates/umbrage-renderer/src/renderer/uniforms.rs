@@ -4,6 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 use umbrage_scene::{Bounds, Light, LightKind, Scene};
 
+use crate::shadows::SceneShadows;
+
 /// The irradiance that the tone curve suits; brighter scenes are exposed down to it.
 const BRIGHTEST_IRRADIANCE: f32 = 6.0;
 /// Stands in for the sun when the sky of a scene without one is coloured.
@@ -18,7 +20,7 @@ pub struct FrameUniform {
     pub relative_from_clip: Mat4,
     pub eye: Vec4,
     pub to_sun: Vec3,
-    pub sun_count: u32,
+    pub unlisted_count: u32,
     pub daylight: Vec3,
     pub lamp_count: u32,
     pub size_pixels: Vec2,
@@ -48,14 +50,19 @@ pub struct LightUniform {
 pub struct Lighting {
     /// For each of the scene's lights, its number in the shadow lookup.
     shadow_indices: Vec<u32>,
-    pub sun_count: u32,
+    /// For each, whether the screen mask lists it, as it does the lamps that cast.
+    is_listed: Vec<bool>,
+    pub unlisted_count: u32,
     /// Places for lamps, one for every shadow index up to the last lamp's.
     pub lamp_count: u32,
     exposure: f32,
 }
 
 impl Lighting {
-    pub fn new(scene: &Scene, bounds: &Bounds, shadow_indices: Vec<u32>) -> Self {
+    pub fn new(scene: &Scene, bounds: &Bounds, shadows: &SceneShadows) -> Self {
+        let shadow_indices = shadows.light_indices();
+        let casting = scene.lights.iter().zip(shadows.casting());
+        let is_listed: Vec<_> = casting.map(|(light, casts)| casts && !light.is_sun()).collect();
         let lamps = scene.lights.iter().zip(&shadow_indices).filter(|(light, _)| !light.is_sun());
         let typical_irradiance = |light: &Light| {
             let distance = light.position.distance(bounds.center()).max(bounds.radius() / 2.0);
@@ -64,11 +71,17 @@ impl Lighting {
         };
         let brightest = scene.lights.iter().map(typical_irradiance).fold(0.0, f32::max);
         Self {
-            sun_count: scene.lights.iter().filter(|light| light.is_sun()).count() as u32,
+            unlisted_count: is_listed.iter().filter(|&is_listed| !is_listed).count() as u32,
             lamp_count: lamps.map(|(_, index)| index + 1).max().unwrap_or(0),
             shadow_indices,
+            is_listed,
             exposure: (BRIGHTEST_IRRADIANCE / brightest).min(1.0),
         }
+    }
+
+    /// The most that [`lights`](Self::lights) can take, whichever of them cast.
+    pub fn most_bytes(&self) -> usize {
+        (self.is_listed.len() + self.lamp_count as usize) * size_of::<LightUniform>()
     }
 
     pub fn shadow_index(&self, light: usize) -> u32 {
@@ -85,16 +98,17 @@ impl Lighting {
     pub fn lights(&self, scene: &Scene) -> Vec<LightUniform> {
         // A place that no lamp has holds a sun that gives no light.
         let dark = LightUniform { is_sun: 1, ..LightUniform::zeroed() };
-        let (mut suns, mut lamps) = (Vec::new(), vec![dark; self.lamp_count as usize]);
-        for (light, &shadow_index) in scene.lights.iter().zip(&self.shadow_indices) {
+        let (mut unlisted, mut lamps) = (Vec::new(), vec![dark; self.lamp_count as usize]);
+        for (index, light) in scene.lights.iter().enumerate() {
+            let shadow_index = self.shadow_indices[index];
             let uniform = self.uniform(light, shadow_index, scene.camera.position);
-            if light.is_sun() {
-                suns.push(uniform);
-            } else {
+            if self.is_listed[index] {
                 lamps[shadow_index as usize] = uniform;
+            } else {
+                unlisted.push(uniform);
             }
         }
-        [suns, lamps].concat()
+        [unlisted, lamps].concat()
     }
 
     fn exposed(&self, light: &Light) -> Vec3 {

@@ -4,10 +4,13 @@ mod casters;
 mod lights;
 
 use anyhow::{Context, Result};
-use umbrage::{CasterId, Config, LightId, Report, Reporting, ScreenMask, Shadows, Slots, View};
+use umbrage::{
+    CasterId, Config, LightId, LightRules, Quality, Report, Reporting, ScreenMask, Shadows, Slots,
+    View,
+};
 use umbrage_scene::{Bounds, Scene};
 
-pub use self::lights::LightStyle;
+pub use self::lights::{resize_lights, unmatched_lights};
 
 /// The most bindings that the lookup takes. The screen mask's one comes after them.
 const LOOKUP_BINDINGS: u32 = 5;
@@ -25,7 +28,7 @@ pub struct SceneShadows {
     /// For each instance; `None` if it is too clear to cast.
     casters: Vec<Option<CasterId>>,
     lights: Vec<LightId>,
-    style: LightStyle,
+    rules: LightRules,
 }
 
 impl SceneShadows {
@@ -33,23 +36,32 @@ impl SceneShadows {
         device: &wgpu::Device,
         scene: &Scene,
         config: Config,
-        style: LightStyle,
+        rules: LightRules,
         mask_size: Option<[u32; 2]>,
     ) -> Result<Self> {
         let mut library = Shadows::new(device, config)?;
         let casters = casters::add(&mut library, scene)?;
-        let add_light = |(index, light)| {
-            library.add_light(style.applied_to(light)).with_context(|| format!("light {index}"))
+        let add_light = |index| {
+            library
+                .add_light(lights::light(&rules, scene, index))
+                .with_context(|| format!("light {index}"))
         };
-        let lights = scene.lights.iter().enumerate().map(add_light).collect::<Result<_>>()?;
+        let lights = (0..scene.lights.len()).map(add_light).collect::<Result<_>>()?;
         let mask = library.create_mask(mask_size.unwrap_or([1, 1]))?;
         let reporting = Reporting::Off;
-        Ok(Self { library, mask, mask_size, masks_replaced: 0, reporting, casters, lights, style })
+        Ok(Self { library, mask, mask_size, masks_replaced: 0, reporting, casters, lights, rules })
     }
 
     /// For each of the scene's lights, its number in WGSL.
     pub fn light_indices(&self) -> Vec<u32> {
         self.lights.iter().map(|light| light.index()).collect()
+    }
+
+    /// For each of the scene's lights, whether it has a shadow.
+    pub fn casting(&self) -> Vec<bool> {
+        let is_on = self.library.config().quality != Quality::Off;
+        let casts = |&id: &LightId| is_on && self.library.light(id).is_ok_and(|light| light.casts);
+        self.lights.iter().map(casts).collect()
     }
 
     pub fn wgsl(&self, slots: Slots) -> String {
@@ -96,7 +108,7 @@ impl SceneShadows {
     }
 
     pub fn follow_light(&mut self, scene: &Scene, index: usize) -> Result<()> {
-        let light = self.style.applied_to(&scene.lights[index]);
+        let light = lights::light(&self.rules, scene, index);
         self.library.set_light(self.lights[index], light).with_context(|| format!("light {index}"))
     }
 

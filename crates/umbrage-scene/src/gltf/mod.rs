@@ -48,6 +48,7 @@ pub(crate) fn load(path: &Path) -> Result<Scene, Error> {
         if let Some(punctual) = &stored.extensions.punctual {
             let light = append(&mut scene.lights, optics::light(document, punctual.light, &place)?);
             rig.attachments.push(Attachment::Light { light, node });
+            scene.light_names.extend(stored.name.clone().map(|name| (light, name)));
         }
         if let Some(camera) = stored.camera.filter(|_| !has_camera) {
             scene.camera.projection = optics::projection(document, camera, &place)?;

@@ -58,6 +58,7 @@ objects! {
     Scene { nodes: Vec<usize> = "empty" }
 
     Node {
+        name: Option<String>,
         children: Vec<usize> = "empty",
         matrix: Option<[f64; 16]>,
         translation: [f64; 3] = "empty",

@@ -74,13 +74,18 @@ impl ClassicConfig {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let atlas_texels = self.atlas_texels.unwrap_or(256);
-        in_range("atlas_texels", atlas_texels, 256.0..=8192.0)?;
-        usable(atlas_texels.is_power_of_two(), "atlas_texels", "it is not a power of two")?;
-        in_range("views", self.views, 1.0..=MAX_VIEWS as f64)?;
-        self.biases().iter().try_for_each(|bias| {
-            in_range("a raster bias's constant", bias.constant, 0.0..=f64::from(1 << 23))?;
-            in_range("a raster bias's slope", bias.slope, 0.0..=64.0)?;
-            in_range("a raster bias's clamp", bias.clamp, 0.0..=1.0)
+        in_range("classic.atlas_texels", atlas_texels, 256.0..=8192.0)?;
+        usable(atlas_texels.is_power_of_two(), "classic.atlas_texels", "it is not a power of two")?;
+        in_range("classic.views", self.views, 1.0..=MAX_VIEWS as f64)?;
+        let keys = [
+            ["classic.sun_bias.constant", "classic.sun_bias.slope", "classic.sun_bias.clamp"],
+            ["classic.spot_bias.constant", "classic.spot_bias.slope", "classic.spot_bias.clamp"],
+            ["classic.cube_bias.constant", "classic.cube_bias.slope", "classic.cube_bias.clamp"],
+        ];
+        self.biases().iter().zip(keys).try_for_each(|(bias, [constant, slope, clamp])| {
+            in_range(constant, bias.constant, 0.0..=f64::from(1 << 23))?;
+            in_range(slope, bias.slope, 0.0..=64.0)?;
+            in_range(clamp, bias.clamp, 0.0..=1.0)
         })
     }
 }

@@ -1,5 +1,7 @@
 //! What a host says about a light's contact shadows.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, in_range, positive};
 
 /// Shadows of what the depth buffer holds, over the first stretch of the way to a light. They serve
@@ -7,7 +9,8 @@ use crate::error::{Error, in_range, positive};
 ///
 /// They darken the [`ScreenMask`](crate::ScreenMask) and not the lookup, at high and ultra quality.
 /// `encode` refuses a frame in which no view has a mask.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ContactShadows {
     /// How far a ray reaches, as a share of the view's height at the receiver; 0.001 to 0.25, default 0.03.
@@ -30,12 +33,8 @@ impl ContactShadows {
     pub(super) fn validate(&self) -> Result<(), Error> {
         // The ends are those that a host can write as `f32`.
         let range = |min: f32, max: f32| f64::from(min)..=f64::from(max);
-        in_range("the contact shadows' length_heights", self.length_heights, range(0.001, 0.25))?;
-        in_range(
-            "the contact shadows' thickness_lengths",
-            self.thickness_lengths,
-            range(0.01, 4.0),
-        )?;
-        positive("the contact shadows' distance", self.distance)
+        in_range("contact.length_heights", self.length_heights, range(0.001, 0.25))?;
+        in_range("contact.thickness_lengths", self.thickness_lengths, range(0.01, 4.0))?;
+        positive("contact.distance", self.distance)
     }
 }

@@ -152,16 +152,21 @@ impl Light {
         }
     }
 
+    /// Checks what settings can change.
+    pub(crate) fn check_options(&self) -> Result<(), Error> {
+        in_range("radius", self.radius, 0.0..=position::MAX_WORLD_DISTANCE)?;
+        in_range("angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
+        in_range("bias_texels", self.bias_texels, 0.0..=16.0)?;
+        in_range("normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
+        in_range("strength", self.strength, 0.0..=1.0)?;
+        self.contact.as_ref().map_or(Ok(()), ContactShadows::validate)?;
+        self.maps.validate()
+    }
+
     /// Checks the light and reduces it to geometry.
     pub(super) fn projection(&self) -> Result<Projection, Error> {
         positive("the light's range", self.range)?;
-        in_range("the light's radius", self.radius, 0.0..=position::MAX_WORLD_DISTANCE)?;
-        in_range("the light's angular_diameter_rad", self.angular_diameter_rad, 0.0..=PI)?;
-        in_range("the light's bias_texels", self.bias_texels, 0.0..=16.0)?;
-        in_range("the light's normal_bias_texels", self.normal_bias_texels, 0.0..=16.0)?;
-        in_range("the light's strength", self.strength, 0.0..=1.0)?;
-        self.contact.as_ref().map_or(Ok(()), ContactShadows::validate)?;
-        self.maps.validate()?;
+        self.check_options()?;
         let cone = |at: [f64; 3], axis, half_angle| {
             Ok(Lamp::cone(at.into(), unit(axis)?, half_angle, self.range))
         };

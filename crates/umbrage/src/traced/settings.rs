@@ -1,6 +1,6 @@
 //! What the settings mean under the traced technique.
 
-use crate::config::{Config, Filter, Quality, Technique};
+use crate::config::{Config, Quality, Technique};
 use crate::error::{Error, in_range};
 
 /// The pool under the rays. It holds the smallest maps of `MAX_LIGHTS` lamps.
@@ -39,12 +39,6 @@ impl Config {
 
     pub(crate) fn validate_rays(&self) -> Result<(), Error> {
         in_range("rays_per_frame", self.effective_rays_per_frame(), 1.0..=MAX_RAYS)?;
-        in_range("rays_per_still", self.effective_rays_per_still(), 1.0..=MAX_RAYS)?;
-        let needs_a_map = !matches!(self.effective_filter(), Filter::Hard | Filter::Soft);
-        if self.technique == Technique::Traced && needs_a_map {
-            let what = "a filter other than hard or soft";
-            return Err(Error::NotInTechnique { what, technique: "traced" });
-        }
-        Ok(())
+        in_range("rays_per_still", self.effective_rays_per_still(), 1.0..=MAX_RAYS)
     }
 }

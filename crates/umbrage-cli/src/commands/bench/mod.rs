@@ -121,6 +121,7 @@ impl Bench {
 
         let motion = if row.sun_turns { Motion::Sun } else { Motion::Still };
         let scene = self.options.scene.load(&row.scene, motion)?;
+        crate::options::note_unmatched_lights(&settings.lights, &scene);
         let path = CameraPath::new(row, &scene);
         let renderer = Renderer::new(gpu, scene, settings)?;
         measure::run(row.name.clone(), renderer, path, &self.options.scene, lengths)

@@ -14,7 +14,7 @@ use umbrage_scene::Motion;
 use self::soft::SoftOptions;
 use super::playback::play;
 use crate::{
-    options::{Options, check_light, scene_help, values},
+    options::{Options, check_light, note_unmatched_lights, scene_help, values},
     output::Output,
     progress::Progress,
 };
@@ -89,6 +89,7 @@ impl Compare {
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = self.options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, self.light)?;
+        note_unmatched_lights(&settings.lights, &scene);
 
         let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
         let (_, stats) = play(

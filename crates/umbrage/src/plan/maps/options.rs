@@ -103,36 +103,44 @@ impl Default for MapOptions {
 impl MapOptions {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let far_shadow = self.far_shadow.unwrap_or_default();
-        in_range("the maps' resolution", self.resolution.unwrap_or(8), 8.0..=8192.0)?;
-        in_range("the far shadow's resolution", far_shadow.resolution.unwrap_or(8), 8.0..=8192.0)?;
+        in_range("maps.resolution", self.resolution.unwrap_or(8), 8.0..=8192.0)?;
+        in_range("maps.far_shadow.resolution", far_shadow.resolution.unwrap_or(8), 8.0..=8192.0)?;
         for (what, length) in [
-            ("the maps' near", self.near),
-            ("the maps' distance", self.distance),
-            ("the maps' depth_range", self.depth_range),
-            ("the far shadow's distance", far_shadow.distance),
+            ("maps.near", self.near),
+            ("maps.distance", self.distance),
+            ("maps.depth_range", self.depth_range),
+            ("maps.far_shadow.distance", far_shadow.distance),
         ] {
             positive(what, length)?;
             in_range(what, length.unwrap_or(0.0), 0.0..=MOST_LENGTH)?;
         }
-        in_range("cascades", self.cascades, 1.0..=MAX_CASCADES as f64)?;
-        in_range("coarse_cascades", self.coarse_cascades, 0.0..=f64::from(self.cascades - 1))?;
-        in_range("the cascades' blend", self.blend, 0.0..=0.5)?;
+        in_range("maps.cascades", self.cascades, 1.0..=MAX_CASCADES as f64)?;
+        in_range("maps.coarse_cascades", self.coarse_cascades, 0.0..=f64::from(self.cascades - 1))?;
+        in_range("maps.blend", self.blend, 0.0..=0.5)?;
         let stagger = self.stagger.unwrap_or_default();
-        in_range("travel_per_frame", stagger.travel_per_frame.unwrap_or(0.0), 0.0..=MOST_LENGTH)?;
-        in_range("turn_rad_per_frame", stagger.turn_rad_per_frame, 0.0..=1.0)?;
+        in_range(
+            "maps.stagger.travel_per_frame",
+            stagger.travel_per_frame.unwrap_or(0.0),
+            0.0..=MOST_LENGTH,
+        )?;
+        in_range("maps.stagger.turn_rad_per_frame", stagger.turn_rad_per_frame, 0.0..=1.0)?;
         match &self.splits {
             Splits::Auto => Ok(()),
-            Splits::Practical { lambda } => in_range("the splits' lambda", *lambda, 0.0..=1.0),
+            Splits::Practical { lambda } => {
+                in_range("maps.splits.practical.lambda", *lambda, 0.0..=1.0)
+            }
             Splits::Explicit(ends) => {
                 let ends = &ends[..self.cascades as usize];
-                ends.iter().try_for_each(|end| in_range("a split", *end, 0.0..=MOST_LENGTH))?;
-                positive("a split", Some(ends[0]))?;
-                usable(ends.is_sorted_by(|a, b| a < b), "the splits", "they do not rise")?;
+                ends.iter().try_for_each(|end| {
+                    in_range("maps.splits.explicit", *end, 0.0..=MOST_LENGTH)
+                })?;
+                positive("maps.splits.explicit", Some(ends[0]))?;
                 usable(
-                    self.distance.is_none(),
-                    "the maps' distance",
-                    "explicit splits give their own",
-                )
+                    ends.is_sorted_by(|a, b| a < b),
+                    "maps.splits.explicit",
+                    "the depths do not rise",
+                )?;
+                usable(self.distance.is_none(), "maps.distance", "explicit splits give their own")
             }
         }
     }
