@@ -4,7 +4,7 @@
 mod support;
 
 use bevy::prelude::*;
-use bevy_umbrage::{ShadowFilter, UmbragePlugin, UmbrageSettings, UmbrageStatus};
+use bevy_umbrage::{UmbragePlugin, UmbrageSettings, UmbrageStatus};
 use image::GrayImage;
 use support::headless::Headless;
 use support::{Arguments, fail};
@@ -17,19 +17,15 @@ const USAGE: &str = "score FILE.glb [--truth PNG] [--time SECONDS] [--truth-time
 const GAIN: f32 = 1e9;
 
 fn main() {
-    let arguments = Arguments::parse(USAGE);
-    let (mut scene, size) = (arguments.load(), arguments.size());
+    let arguments = Arguments::parse(USAGE, 1);
+    let (mut scene, size) = (support::load(&arguments.scenes[0]), arguments.size());
     let enabled = arguments.get::<String>("--shadows").is_none_or(|name| name != "bevy");
     let mut bevy = Headless::new(size, default(), |app| {
-        let settings = UmbrageSettings {
-            enabled,
-            filter: Some(ShadowFilter::Hard),
-            partial_shadows: true,
-            ..default()
-        };
+        let mut settings = UmbrageSettings { enabled, partial_shadows: true, ..default() };
+        settings.shadows.config.filter = Some(umbrage::Filter::Hard);
         app.add_plugins(UmbragePlugin { settings }).insert_resource(GlobalAmbientLight::NONE);
     });
-    let file = support::spawn_gltf(&mut bevy, &arguments.scene);
+    let file = support::spawn_gltf(&mut bevy, &arguments.scenes[0]);
     let time_s = arguments.get::<f32>("--time");
     if time_s.is_some() {
         add_floor(&mut scene, bevy.app.world_mut());

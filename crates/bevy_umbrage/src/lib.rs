@@ -12,6 +12,7 @@
 
 mod diagnostics;
 mod options;
+mod prepass;
 mod render;
 mod scene;
 mod settings;
@@ -23,9 +24,9 @@ use bevy::render::RenderApp;
 
 pub use diagnostics::UmbrageDiagnosticsPlugin;
 pub use options::{LightShadows, ShadowHero, ShadowProxies, ShadowProxy};
-pub use scene::ExtensionAlphaPlugin;
-pub use settings::{ShadowFilter, ShadowQuality, ShadowTechnique, UmbrageSettings};
+pub use settings::UmbrageSettings;
 pub use status::UmbrageStatus;
+pub use umbrage;
 
 /// Replaces Bevy's shadows by Umbrage's. Add it after `DefaultPlugins`.
 #[derive(Debug, Default)]
@@ -48,7 +49,13 @@ impl Plugin for UmbragePlugin {
             app.insert_resource(UmbrageStatus::fall_back(reason.into()));
             return;
         }
-        app.add_plugins((status::plugin, shaders::plugin, scene::plugin, render::plugin));
+        app.add_plugins((
+            status::plugin,
+            shaders::plugin,
+            prepass::plugin,
+            scene::plugin,
+            render::plugin,
+        ));
     }
 
     fn finish(&self, app: &mut App) {

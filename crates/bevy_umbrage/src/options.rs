@@ -2,33 +2,11 @@
 
 use bevy::prelude::*;
 
-/// Options for the light on the same entity. Bevy's own shadow biases are not used.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+/// Settings for the light on the same entity, which count before the rules in
+/// [`UmbrageSettings::shadows`](crate::UmbrageSettings::shadows). Bevy's own shadow biases are not used.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[reflect(Component, Default)]
-pub struct LightShadows {
-    /// False turns the light's shadow off. A `RectLight` has no other switch. Default: true.
-    pub casts: bool,
-    /// The share of the light that a full shadow takes away, 0 to 1; default 1.
-    pub strength: f32,
-    /// Texels by which receivers count as nearer to the light, 0 to 16; default 0.
-    pub bias_texels: f32,
-    /// The same along their normal.
-    pub normal_bias_texels: f32,
-    /// The width of a directional light, which sets its penumbra. `None` takes its `SunDisk`'s, or 0.53°.
-    pub angular_diameter_rad: Option<f32>,
-}
-
-impl Default for LightShadows {
-    fn default() -> Self {
-        Self {
-            casts: true,
-            strength: 1.0,
-            bias_texels: 0.0,
-            normal_bias_texels: 0.0,
-            angular_diameter_rad: None,
-        }
-    }
-}
+pub struct LightShadows(pub umbrage::LightSettings);
 
 /// Gives the receivers around this entity's mesh, or around the first mesh under it, finer shadows.
 /// One entity can have it, under the virtual technique.

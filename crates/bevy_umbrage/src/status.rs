@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bevy::core_pipeline::prepass::{DepthPrepass, NormalPrepass};
 use bevy::ecs::component::Mutable;
 use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap, SimulationLightSystems};
 use bevy::prelude::*;
@@ -60,7 +59,7 @@ pub fn plugin(app: &mut App) {
     let link = app.world_mut().get_resource_or_init::<Link>().clone();
     app.sub_app_mut(RenderApp).insert_resource(link);
     let is_active = |status: Res<UmbrageStatus>| status.is_active();
-    let wants_normals = |settings: Res<UmbrageSettings>| settings.smooth_terminators;
+    // Bevy then extracts them again, which undoes the plugin's edits of them in the render world.
     let touch_lights = (
         touch::<PointLight>,
         touch::<SpotLight>,
@@ -77,14 +76,7 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             PostUpdate,
-            (
-                decide,
-                (
-                    touch_lights.run_if(resource_changed::<UmbrageStatus>),
-                    add_to_cameras::<DepthPrepass>.run_if(is_active),
-                    add_to_cameras::<NormalPrepass>.run_if(is_active).run_if(wants_normals),
-                ),
-            )
+            (decide, touch_lights.run_if(resource_changed::<UmbrageStatus>))
                 .chain()
                 .before(SimulationLightSystems::CheckLightVisibility),
         );
@@ -105,9 +97,8 @@ pub fn decide(link: Res<Link>, settings: Res<UmbrageSettings>, mut status: ResMu
     }
 }
 
-/// Makes Bevy extract its lights again, which undoes the plugin's edits of them in the render world.
-fn touch<L: Component<Mutability = Mutable>>(mut lights: Query<&mut L>) {
-    lights.iter_mut().for_each(|mut light| light.set_changed());
+pub fn touch<C: Component<Mutability = Mutable>>(mut components: Query<&mut C>) {
+    components.iter_mut().for_each(|mut component| component.set_changed());
 }
 
 fn touch_map_sizes(
@@ -116,13 +107,4 @@ fn touch_map_sizes(
 ) {
     cubes.set_changed();
     cascades.set_changed();
-}
-
-fn add_to_cameras<Prepass: Component + Default>(
-    mut commands: Commands,
-    cameras: Query<Entity, (With<Camera3d>, Without<Prepass>)>,
-) {
-    for camera in &cameras {
-        commands.entity(camera).try_insert(Prepass::default());
-    }
 }

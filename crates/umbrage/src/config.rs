@@ -7,6 +7,7 @@ use crate::error::{Error, in_range};
 
 /// How shadows are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Technique {
@@ -51,6 +52,7 @@ impl Technique {
 
 /// A preset: for pages, the budget and the detail bias; for the classic technique, caps on every light's maps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// No passes and no pool. Every lookup returns 1, and host pipelines stay valid.
@@ -68,6 +70,7 @@ pub enum Quality {
 
 /// How depth comparisons become a visibility.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Filter {
@@ -89,6 +92,7 @@ pub enum Filter {
 
 /// Which triangles do not cast. The front is counter-clockwise in the mesh's own space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 pub enum FaceCulling {
     /// Both sides cast, which is right for every mesh.
@@ -102,6 +106,7 @@ pub enum FaceCulling {
 
 /// Settings. All of them can change at run time through [`Shadows::set_config`](crate::Shadows::set_config).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// Default: virtual.

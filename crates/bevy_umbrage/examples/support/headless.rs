@@ -1,6 +1,6 @@
 //! A Bevy app without a window, stepped by hand. The tests use it too.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use bevy::app::{PluginsState, TerminalCtrlCHandlerPlugin};
 use bevy::asset::{AssetMetaCheck, UnapprovedPathMode};
@@ -77,18 +77,16 @@ impl Headless {
         self.app.world().resource::<RenderDevice>().wgpu_device()
     }
 
-    fn wait(&self) {
+    /// Waits until the GPU has finished the last update.
+    pub fn finish(&self) {
         self.device().poll(wgpu::PollType::wait_indefinitely()).expect("the device is lost");
+        assert!(self.app.should_exit().is_none(), "Bevy met a render error");
     }
 
-    /// Draws a frame. Returns the time until it was submitted, and until the GPU had finished it.
-    pub fn step(&mut self) -> [Duration; 2] {
-        let start = Instant::now();
+    /// Draws a frame.
+    pub fn step(&mut self) {
         self.app.update();
-        let submitted = start.elapsed();
-        self.wait();
-        assert!(self.app.should_exit().is_none(), "Bevy met a render error");
-        [submitted, start.elapsed()]
+        self.finish();
     }
 
     /// Draws frames until no shader is loading and no pipeline is new.
@@ -107,26 +105,38 @@ impl Headless {
         }
     }
 
+    /// The bytes that `copy` puts in a buffer of that size.
+    pub fn read_back(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Vec<u8> {
+        let buffer = self.device().create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size,
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device().create_command_encoder(&default());
+        copy(&mut encoder, &buffer);
+        self.app.world().resource::<RenderQueue>().submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |result| result.expect("the device is lost"));
+        self.finish();
+        buffer.get_mapped_range(..).to_vec()
+    }
+
     /// The last frame.
     pub fn picture(&self) -> image::RgbaImage {
         let world = self.app.sub_app(RenderApp).world();
         let images = world.resource::<RenderAssets<GpuImage>>();
         let texture = &images.get(&self.target).expect("no frame was drawn").texture;
         let row_bytes = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.device().create_buffer(&wgpu::BufferDescriptor {
-            label: Some("picture"),
-            size: u64::from(row_bytes * texture.height()),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
+        let bytes = self.read_back((row_bytes * texture.height()).into(), |encoder, buffer| {
+            let layout =
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..default() };
+            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         });
-        let mut encoder = self.device().create_command_encoder(&default());
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..default() };
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        world.resource::<RenderQueue>().submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., |result| result.expect("the device is lost"));
-        self.wait();
-        let bytes = buffer.get_mapped_range(..);
         image::RgbaImage::from_fn(texture.width(), texture.height(), |x, y| {
             image::Rgba(std::array::from_fn(|channel| {
                 bytes[(y * row_bytes + 4 * x) as usize + channel]

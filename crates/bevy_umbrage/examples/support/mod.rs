@@ -22,20 +22,23 @@ pub fn fail(message: impl std::fmt::Display) -> ! {
     std::process::exit(2)
 }
 
-/// `SCENE [--name value]...`
+/// `SCENE... [--name value]...`
 pub struct Arguments {
-    pub scene: String,
+    pub scenes: Vec<String>,
     options: Vec<[String; 2]>,
 }
 
 impl Arguments {
     /// Takes the options that `usage` names.
-    pub fn parse(usage: &str) -> Self {
-        let arguments: Vec<_> = std::env::args().skip(1).collect();
+    pub fn parse(usage: &str, most_scenes: usize) -> Self {
+        let mut scenes: Vec<_> = std::env::args().skip(1).collect();
+        let rest = scenes.split_off(scenes.iter().take_while(|it| !it.starts_with("--")).count());
         let is_known = |[name, _]: &[String; 2]| usage.contains(&format!("[{name} "));
-        match arguments.split_first().map(|(scene, rest)| (scene, rest.as_chunks::<2>())) {
-            Some((scene, (options, []))) if options.iter().all(is_known) => {
-                Self { scene: scene.clone(), options: options.to_vec() }
+        match rest.as_chunks::<2>() {
+            (options, [])
+                if options.iter().all(is_known) && (1..=most_scenes).contains(&scenes.len()) =>
+            {
+                Self { scenes, options: options.to_vec() }
             }
             _ => fail(format!("usage: {usage}")),
         }
@@ -50,10 +53,15 @@ impl Arguments {
         let height = self.get("--height").unwrap_or(540u32).max(9);
         UVec2::new(height * 16 / 9, height)
     }
+}
 
-    pub fn load(&self) -> Scene {
-        umbrage_scene::load(&self.scene).unwrap_or_else(|error| fail(error))
-    }
+pub fn load(scene: &str) -> Scene {
+    umbrage_scene::load(scene).unwrap_or_else(|error| fail(error))
+}
+
+pub fn placement(instance: &Instance) -> Transform {
+    let columns = instance.world_from_local.to_cols_array().map(|x| x as f32);
+    Transform::from_matrix(bevy::math::Affine3A::from_cols_array(&columns).into())
 }
 
 pub fn transform(position: [f64; 3], orientation: [f64; 4]) -> Transform {
@@ -86,7 +94,12 @@ pub fn spawn_camera<'a>(bevy: &'a mut Headless, scene: &Scene) -> EntityWorldMut
 }
 
 /// `gain` scales the light's intensity. A spot's cone has a hard rim.
-pub fn spawn_light(world: &mut World, light: &umbrage_scene::Light, gain: f32, casts: bool) {
+pub fn spawn_light<'a>(
+    world: &'a mut World,
+    light: &umbrage_scene::Light,
+    gain: f32,
+    casts: bool,
+) -> EntityWorldMut<'a> {
     let illuminance = light.intensity * gain;
     let intensity = illuminance * 4.0 * std::f32::consts::PI;
     let (range, shadow_maps_enabled) = (light.range.unwrap_or(FAR_AWAY) as f32, casts);
@@ -110,14 +123,15 @@ pub fn spawn_light(world: &mut World, light: &umbrage_scene::Light, gain: f32, c
         }),
         _ => fail("only suns, point lights and spots are supported"),
     };
+    entity
 }
 
 /// Spawns rigid instances in one opaque grey.
-pub fn spawn_instances(world: &mut World, scene: &Scene, instances: &[Instance]) {
+pub fn spawn_instances(world: &mut World, scene: &Scene, instances: &[Instance]) -> Vec<Entity> {
     let grey = StandardMaterial { perceptual_roughness: 0.9, ..Color::srgb(0.8, 0.8, 0.8).into() };
     let grey = world.add_asset::<StandardMaterial>(grey);
     let mut meshes = vec![None; scene.meshes.len()];
-    for instance in instances {
+    let spawn = |instance: &Instance| {
         let mesh: &mut Handle<Mesh> = meshes[instance.mesh].get_or_insert_with(|| {
             let source = &scene.meshes[instance.mesh];
             let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
@@ -130,11 +144,9 @@ pub fn spawn_instances(world: &mut World, scene: &Scene, instances: &[Instance])
                 }
             })
         });
-        let columns = instance.world_from_local.to_cols_array().map(|x| x as f32);
-        let placement =
-            Transform::from_matrix(bevy::math::Affine3A::from_cols_array(&columns).into());
-        world.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(grey.clone()), placement));
-    }
+        world.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(grey.clone()), placement(instance))).id()
+    };
+    instances.iter().map(spawn).collect()
 }
 
 /// Spawns a file's meshes through Bevy's own loader, without its cameras and lights.

@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
 use bevy::ecs::query::ROQueryItem;
 use bevy::ecs::system::lifetimeless::Read;
-use bevy::material::key::ErasedMaterialPipelineKey;
+use bevy::material::key::{ErasedMaterialPipelineKey, ErasedMeshPipelineKey};
 use bevy::material::specialize::UserSpecializeFn;
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{DrawMaterial, MeshPipelineKey, PreparedMaterial, Transmissive3d};
@@ -21,6 +21,13 @@ use bevy::render::render_resource::{RenderPipelineDescriptor, SpecializedMeshPip
 
 use super::layout::{self, Reading, SLOTS};
 use super::views::ViewShadows;
+use crate::prepass::AppPrepass;
+use crate::scene::Mirror;
+use crate::shaders::ShaderHabits;
+
+/// A bit that Bevy's keys do not use. It gives a material that the prepass lacks pipelines of its own.
+const OFF_DEPTH: MeshPipelineKey = MeshPipelineKey::from_bits_retain(1 << 52);
+const _: () = assert!(!MeshPipelineKey::all().intersects(OFF_DEPTH));
 
 #[derive(Clone, Copy)]
 struct MaterialType {
@@ -32,8 +39,13 @@ struct MaterialType {
 static TYPES: RwLock<BTreeMap<TypeId, MaterialType>> = RwLock::new(BTreeMap::new());
 
 /// Runs between the preparation of materials and their first use, when nothing shares their properties.
-pub fn hook_materials(mut materials: ResMut<ErasedRenderAssets<PreparedMaterial>>) {
-    if !materials.is_changed() {
+pub fn hook_materials(
+    mut materials: ResMut<ErasedRenderAssets<PreparedMaterial>>,
+    mut mirror: ResMut<Mirror>,
+    app_prepass: Res<AppPrepass>,
+    habits: Res<ShaderHabits>,
+) {
+    if !(materials.is_changed() || app_prepass.is_changed() || habits.is_changed()) {
         return;
     }
     let mut types = TYPES.write().unwrap_or_else(PoisonError::into_inner);
@@ -41,11 +53,19 @@ pub fn hook_materials(mut materials: ResMut<ErasedRenderAssets<PreparedMaterial>
     for (id, material) in materials.bypass_change_detection().iter_mut() {
         let Some(properties) = Arc::get_mut(&mut material.properties) else { continue };
         // The first material of a type cannot have been hooked before.
-        types.entry(id.type_id()).or_insert(MaterialType {
+        let stock = types.entry(id.type_id()).or_insert(MaterialType {
             specialize: properties.user_specialize,
             has_prepass: properties.prepass_enabled,
         });
-        properties.user_specialize = Some(hook);
+        let replaced = properties.user_specialize.replace(hook);
+        if replaced.is_none_or(|replaced| !std::ptr::fn_addr_eq(replaced, hook)) {
+            mirror.probes.outdate(id);
+        }
+        properties.prepass_enabled =
+            stock.has_prepass && !app_prepass.would_misdraw(properties, &habits);
+        let mut key: MeshPipelineKey = properties.mesh_pipeline_key_bits.downcast();
+        key.set(OFF_DEPTH, !properties.prepass_enabled);
+        properties.mesh_pipeline_key_bits = ErasedMeshPipelineKey::new(key);
     }
 }
 
@@ -61,11 +81,11 @@ fn specialize(
         specialize(material_pipeline, pipeline, mesh, key)?;
     }
     // Prepass and shadow pipelines come through here too.
-    if !pipeline.layout.first().is_some_and(|view| view.label.starts_with("mesh_view_layout")) {
+    if !layout::is_main_pass(pipeline) {
         return Ok(());
     }
     let blend = mesh_key & MeshPipelineKey::BLEND_RESERVED_BITS;
-    let is_in_prepass = material.has_prepass
+    let is_in_prepass = !mesh_key.contains(OFF_DEPTH)
         && mesh_key.contains(MeshPipelineKey::DEPTH_PREPASS)
         && !mesh_key.contains(MeshPipelineKey::READS_VIEW_TRANSMISSION_TEXTURE)
         && [MeshPipelineKey::BLEND_OPAQUE, MeshPipelineKey::BLEND_ALPHA_TO_COVERAGE]

@@ -36,12 +36,19 @@ pub enum Reading {
     Lookup,
 }
 
+/// Whether it binds Bevy's lights, as prepass and shadow pipelines do not.
+pub fn is_main_pass(pipeline: &RenderPipelineDescriptor) -> bool {
+    pipeline.layout.first().is_some_and(|view| view.label.starts_with("mesh_view_layout"))
+}
+
+pub fn is_hooked(pipeline: &RenderPipelineDescriptor) -> bool {
+    pipeline.layout.get(SLOTS.group as usize) == Some(descriptor())
+}
+
 /// Adds the group to a pipeline, unless its number is taken.
 pub fn hook(pipeline: &mut RenderPipelineDescriptor, reading: Reading) {
-    let Some(fragment) = &mut pipeline.fragment else { return };
-    if pipeline.layout.len() > SLOTS.group as usize {
-        return warn_once!("A material that uses bind group {} receives no shadows", SLOTS.group);
-    }
+    let has_room = pipeline.layout.len() <= SLOTS.group as usize;
+    let Some(fragment) = pipeline.fragment.as_mut().filter(|_| has_room) else { return };
     fragment.shader_defs.push(match reading {
         Reading::Mask => "UMBRAGE_READS_MASK".into(),
         Reading::Lookup => "UMBRAGE_READS_LOOKUP".into(),

@@ -4,6 +4,7 @@ mod deferred;
 mod fog;
 mod forward;
 mod layout;
+mod strangers;
 mod tags;
 mod views;
 
@@ -34,9 +35,10 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             Render,
             (
-                (forward::hook_materials, fog::choose_lights)
-                    .after(MirrorSystems)
-                    .before(RenderSystems::CreateViews),
+                (forward::hook_materials, strangers::find)
+                    .after(RenderSystems::PrepareAssets)
+                    .before(MirrorSystems),
+                fog::choose_lights.after(MirrorSystems).before(RenderSystems::CreateViews),
                 fog::prepare.in_set(RenderSystems::PrepareResources),
                 views::prepare.in_set(RenderSystems::PrepareBindGroups),
                 deferred::take_over

@@ -1,13 +1,11 @@
 //! Mesh entities as the library's casters, each as soon as its assets are there.
 
-use std::any::TypeId;
-
 use bevy::asset::UntypedAssetId;
 use bevy::camera::primitives::Aabb;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::material::{MaterialProperties, RenderPhaseType};
 use bevy::math::Affine3A;
-use bevy::pbr::{PreparedMaterial, PrepassVertexShader};
+use bevy::pbr::{PreparedMaterial, PrepassFragmentShader, PrepassVertexShader};
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::ErasedRenderAssets;
 use bevy::render::render_asset::RenderAssets;
@@ -15,15 +13,17 @@ use bevy::render::texture::GpuImage;
 use umbrage::{Caster, CasterId};
 
 use super::Mirror;
-use super::cutouts::Coverage;
+use super::materials::Kinship;
 use super::poses::Pose;
 use super::refusals::Subject;
+use crate::shaders::own_shader;
 
 /// A visible mesh entity of the main world.
 #[derive(Clone, Copy)]
 pub struct Source {
     pub mesh: AssetId<Mesh>,
     pub material: UntypedAssetId,
+    pub kinship: Kinship,
     pub world_from_local: Affine3A,
     pub bounds: Option<Aabb>,
     pub layers: u32,
@@ -74,11 +74,10 @@ impl Casters {
         }
     }
 
-    pub fn mark_users(&mut self, meshes: &[AssetId<Mesh>]) {
-        if !meshes.is_empty() {
-            let users = self.sources.iter().filter(|(_, source)| meshes.contains(&source.mesh));
-            self.dirty.extend(users.map(|(entity, _)| *entity));
-        }
+    /// Sends the entities that `is_stale` again.
+    pub fn mark(&mut self, is_stale: impl Fn(&Source) -> bool) {
+        let stale = self.sources.iter().filter(|(_, source)| is_stale(source));
+        self.dirty.extend(stale.map(|(entity, _)| *entity));
     }
 
     pub fn id(&self, entity: Entity) -> Option<CasterId> {
@@ -102,16 +101,22 @@ impl Casters {
         if let Some(bounds) = source.bounds.filter(|_| source.receives && !is_in_prepass) {
             self.off_depth.insert(entity, (bounds, source.world_from_local));
         }
-        let is_standard = source.material.type_id() == TypeId::of::<StandardMaterial>();
-        let moves_vertices = material.get_shader(PrepassVertexShader).is_some();
-        if moves_vertices && source.casts {
-            warn_once!("Umbrage does not run vertex shaders, so {entity} casts its mesh at rest");
-        }
-        let may_discard = material.alpha_mode != AlphaMode::Opaque;
-        if is_in_prepass && !is_standard && (moves_vertices || may_discard) {
+        if is_in_prepass && strangeness(source, material).is_some() {
             self.restless.insert(entity);
         }
     }
+}
+
+/// What a material's prepass shaders, with which Bevy draws its shadow, do that the library cannot.
+fn strangeness(source: &Source, material: &MaterialProperties) -> Option<&'static str> {
+    if own_shader(material, PrepassVertexShader).is_some() {
+        return Some("its material moves vertices with a prepass shader");
+    }
+    let has_own_cut = own_shader(material, PrepassFragmentShader).is_some()
+        || source.kinship == Kinship::Stranger
+            && material.get_shader(PrepassFragmentShader).is_some();
+    (has_own_cut && material.alpha_mode != AlphaMode::Opaque)
+        .then_some("its material cuts holes with a prepass shader")
 }
 
 /// Why an entity has no caster.
@@ -152,7 +157,7 @@ fn send(
     materials: &ErasedRenderAssets<PreparedMaterial>,
     images: &RenderAssets<GpuImage>,
 ) -> Result<(), Absence> {
-    let Mirror { shadows, casters, meshes, cutouts, refusals, .. } = mirror;
+    let Mirror { shadows, casters, meshes, cutouts, probes, refusals, .. } = mirror;
     let subject = Subject::Caster(entity);
     let source = *casters.sources.get(&entity).ok_or(Absence::Settled)?;
     let material = &materials.get(source.material).ok_or(Absence::Waiting)?.properties;
@@ -161,19 +166,21 @@ fn send(
         return Err(Absence::Settled);
     }
 
-    let mesh = meshes.get(source.mesh, shadows, refusals).ok_or(Absence::Waiting)?;
-    let coverage = cutouts.coverage(source.material, material.alpha_mode, shadows, images);
-    let cutout = match refusals.check(subject, coverage).ok_or(Absence::Waiting)? {
-        Coverage::Solid => None,
-        Coverage::Cut(cutout) => Some(cutout),
-        Coverage::Loading => return Err(Absence::Waiting),
-        Coverage::Unreadable => {
-            let why = "its alpha mask can be read only through the first UV channel of a \
-                `StandardMaterial`, or of an extension that has an `ExtensionAlphaPlugin`";
-            refusals.add(subject, why);
-            return Err(Absence::Settled);
+    if let Some(why) = strangeness(&source, material) {
+        refusals.doubt(subject, why);
+    }
+
+    // Without a prepass shader, a material of another kind casts solid in Bevy too.
+    let (mut cutout, mut uv_set) = (None, 0);
+    if material.alpha_mode != AlphaMode::Opaque && source.kinship != Kinship::Stranger {
+        if source.kinship == Kinship::Extension {
+            probes.request(source.material, source.mesh);
         }
-    };
+        let found = refusals.check(subject, cutouts.get(source.material, shadows, images));
+        (cutout, uv_set) =
+            found.flatten().map(|(id, set)| (Some(id), set)).ok_or(Absence::Waiting)?;
+    }
+    let mesh = meshes.get(source.mesh, uv_set, shadows, refusals).ok_or(Absence::Waiting)?;
 
     let pose = casters.poses.get(&entity);
     let is_skinned = source.has_skin && mesh.has_skin;

@@ -3,14 +3,13 @@
 use bevy::asset::UntypedAssetId;
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler};
 use bevy::math::Affine2;
-use bevy::mesh::UvChannel;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::render::render_asset::{ExtractedAssets, RenderAssets};
 use bevy::render::render_resource::DefaultImageSamplerDescriptor;
 use bevy::render::texture::GpuImage;
 use umbrage::{Cutout, CutoutId, Shadows};
-use wgpu::{AddressMode, FilterMode};
+use wgpu::{AddressMode, FilterMode, TextureUsages};
 
 use super::Mirror;
 use super::refusals::{Refusals, Subject};
@@ -18,50 +17,48 @@ use super::refusals::{Refusals, Subject};
 /// Under it a blended surface casts nothing in Bevy.
 const LEAST_BLENDED_ALPHA: f32 = 0.05;
 
-#[derive(Clone, Copy, PartialEq)]
-struct AlphaSource {
-    mode: AlphaMode,
-    factor: f32,
-    image: Option<AssetId<Image>>,
-    texture_from_uv: Affine2,
+type Sampling = ([AddressMode; 2], FilterMode);
+
+#[derive(Clone, PartialEq)]
+pub enum AlphaImage {
+    Asset(AssetId<Image>),
+    /// With the alpha in its first channel.
+    Copy(wgpu::TextureView, Sampling),
 }
 
-/// How a material casts.
-pub enum Coverage {
-    Solid,
-    Cut(CutoutId),
-    /// Its image is not on the GPU yet.
-    Loading,
-    /// It has holes, and where they are is unknown.
-    Unreadable,
+#[derive(Clone, PartialEq)]
+pub struct AlphaSource {
+    pub mode: AlphaMode,
+    pub factor: f32,
+    pub image: Option<AlphaImage>,
+    pub texture_from_uv: Affine2,
+    /// Which of a mesh's coordinates the image takes, 0 or 1.
+    pub uv_set: usize,
 }
 
 #[derive(Default)]
 pub struct Cutouts {
-    /// Of the materials that are not opaque, and that can be read.
+    /// Of the materials that are not opaque, once they have been read.
     alphas: HashMap<UntypedAssetId, AlphaSource>,
     sent: HashMap<UntypedAssetId, CutoutId>,
     /// Sent, and changed since.
     stale: HashSet<UntypedAssetId>,
     /// Freed once their last caster has let go.
     retired: Vec<CutoutId>,
-    samplers: HashMap<AssetId<Image>, ([AddressMode; 2], FilterMode)>,
+    samplers: HashMap<AssetId<Image>, Sampling>,
+    /// The sizes of the images that the GPU can write at any time.
+    targets: HashMap<AssetId<Image>, UVec2>,
     casts_partially: bool,
 }
 
 impl Cutouts {
-    pub fn describe(&mut self, id: UntypedAssetId, mode: AlphaMode, base: &StandardMaterial) {
-        let image = base.base_color_texture.as_ref().map(Handle::id);
-        // The library's meshes hold one set of coordinates.
-        if mode == AlphaMode::Opaque || image.is_some() && base.base_color_channel != UvChannel::Uv0
-        {
-            return self.remove(id);
-        }
-        let factor = base.base_color.alpha().max(0.0);
-        let alpha = AlphaSource { mode, factor, image, texture_from_uv: base.uv_transform };
-        if self.alphas.insert(id, alpha) != Some(alpha) && self.sent.contains_key(&id) {
+    /// Returns whether its casters need other coordinates than they have.
+    pub fn describe(&mut self, id: UntypedAssetId, alpha: AlphaSource) -> bool {
+        let old = self.alphas.insert(id, alpha.clone());
+        if old.as_ref() != Some(&alpha) && self.sent.contains_key(&id) {
             self.stale.insert(id);
         }
+        old.is_some_and(|old| old.uv_set != alpha.uv_set)
     }
 
     pub fn cast_partially(&mut self, is_partial: bool) {
@@ -76,41 +73,40 @@ impl Cutouts {
         self.retired.extend(self.sent.remove(&id));
     }
 
-    pub fn coverage(
+    /// A material's cutout and its set of coordinates, or `None` until it and its image have been read.
+    pub fn get(
         &mut self,
         id: UntypedAssetId,
-        mode: AlphaMode,
         shadows: &mut Shadows,
         images: &RenderAssets<GpuImage>,
-    ) -> Result<Coverage, umbrage::Error> {
-        if let Some(cutout) = self.sent.get(&id) {
-            return Ok(Coverage::Cut(*cutout));
+    ) -> Result<Option<(CutoutId, usize)>, umbrage::Error> {
+        let Some(alpha) = self.alphas.get(&id) else { return Ok(None) };
+        if !self.sent.contains_key(&id) {
+            let Some(cutout) = self.cutout(alpha, images) else { return Ok(None) };
+            self.sent.insert(id, shadows.add_cutout(cutout)?);
         }
-        let Some(alpha) = self.alphas.get(&id) else {
-            let has_holes = matches!(mode, AlphaMode::Mask(_) | AlphaMode::AlphaToCoverage);
-            return Ok(if has_holes { Coverage::Unreadable } else { Coverage::Solid });
-        };
-        let Some(cutout) = self.cutout(alpha, images) else { return Ok(Coverage::Loading) };
-        let cutout = shadows.add_cutout(cutout)?;
-        self.sent.insert(id, cutout);
-        Ok(Coverage::Cut(cutout))
+        Ok(Some((self.sent[&id], alpha.uv_set)))
     }
 
     fn cutout<'a>(
         &self,
-        alpha: &AlphaSource,
+        alpha: &'a AlphaSource,
         images: &'a RenderAssets<GpuImage>,
     ) -> Option<Cutout<'a>> {
-        let mut cutout = match alpha.image {
-            Some(image) => {
-                let mut cutout = Cutout::from_texture(&images.get(image)?.texture_view, 3);
-                (cutout.wrap, cutout.filter) = *self.samplers.get(&image)?;
-                cutout.texture_from_uv = alpha.texture_from_uv.to_cols_array_2d();
-                cutout
+        let textured = |view, channel, sampling| {
+            let mut cutout = Cutout::from_texture(view, channel);
+            (cutout.wrap, cutout.filter) = sampling;
+            cutout.texture_from_uv = alpha.texture_from_uv.to_cols_array_2d();
+            cutout
+        };
+        let mut cutout = match &alpha.image {
+            Some(AlphaImage::Copy(view, sampling)) => textured(view, 0, *sampling),
+            Some(AlphaImage::Asset(image)) => {
+                textured(&images.get(*image)?.texture_view, 3, *self.samplers.get(image)?)
             }
             None => Cutout::from_opacity(1.0),
         };
-        cutout.factor = alpha.factor;
+        cutout.factor = alpha.factor.max(0.0);
         (cutout.is_blended, cutout.cutoff) = match alpha.mode {
             AlphaMode::Mask(cutoff) => (false, cutoff.max(0.0)),
             AlphaMode::AlphaToCoverage => (false, 0.5),
@@ -143,13 +139,15 @@ impl Cutouts {
 
 /// Notes each image's sampler, which the GPU image does not tell, and the cutouts that it outdates.
 pub fn receive_images(
-    mut mirror: ResMut<Mirror>,
+    mirror: ResMut<Mirror>,
     assets: Res<ExtractedAssets<GpuImage>>,
     default_sampler: Res<DefaultImageSamplerDescriptor>,
 ) {
-    let Cutouts { alphas, sent, stale, samplers, .. } = &mut mirror.cutouts;
+    let Mirror { cutouts, probes, .. } = mirror.into_inner();
+    let Cutouts { alphas, sent, stale, samplers, targets, .. } = cutouts;
     for id in &assets.removed {
         samplers.remove(id);
+        targets.remove(id);
     }
     for (id, image) in &assets.extracted {
         let sampler = match &image.sampler {
@@ -166,6 +164,16 @@ pub fn receive_images(
             ImageFilterMode::Linear => FilterMode::Linear,
         };
         samplers.insert(*id, (wrap, filter));
-        stale.extend(sent.keys().filter(|material| alphas[*material].image == Some(*id)));
+        let writable = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING;
+        match image.texture_descriptor.usage.intersects(writable) {
+            true => targets.insert(*id, image.size()),
+            false => targets.remove(id),
+        };
+    }
+    let loaded = assets.extracted.iter().map(|(id, image)| (*id, image.size()));
+    for (id, size) in loaded.chain(targets.iter().map(|(id, size)| (*id, *size))) {
+        let image = Some(AlphaImage::Asset(id));
+        stale.extend(sent.keys().filter(|material| alphas[*material].image == image));
+        probes.outdate_images(size);
     }
 }

@@ -84,9 +84,11 @@ fn describe(
     layers: &mut LayerBits,
 ) -> Option<Source> {
     entity.get::<InheritedVisibility>().filter(|visibility| visibility.get())?;
+    let (material, kinship) = materials.material_of(entity)?;
     Some(Source {
         mesh: entity.get::<Mesh3d>()?.id(),
-        material: materials.material_of(entity)?,
+        material,
+        kinship,
         world_from_local: entity.get::<GlobalTransform>()?.affine(),
         bounds: entity.get::<Aabb>().copied(),
         layers: layers.of(entity.get()),

@@ -5,20 +5,36 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::light::SunDisk;
 use bevy::prelude::*;
 use bevy::render::{Extract, MainWorld};
-use umbrage::{Light, LightId};
+use umbrage::{Light, LightId, LightSettings, Shadows, Technique};
 
 use super::Mirror;
 use super::refusals::Subject;
+use super::rules::Addresses;
 use crate::LightShadows;
 
-/// The lights that cast, by their entity in the main world.
 #[derive(Default)]
-pub struct Lights(EntityHashMap<LightId>);
+pub struct Lights {
+    /// Those that cast, by their entity in the main world.
+    sent: EntityHashMap<LightId>,
+    addresses: Addresses,
+    /// The settings are new.
+    is_outdated: bool,
+}
 
 impl Lights {
     /// A light's number in WGSL.
     pub fn number(&self, entity: Entity) -> Option<u32> {
-        self.0.get(&entity).map(|id| id.index())
+        self.sent.get(&entity).map(|id| id.index())
+    }
+
+    /// Takes the lights' options for maps away, until all of them are next extracted.
+    pub fn outdate(&mut self, shadows: &mut Shadows) {
+        self.is_outdated = true;
+        for &id in self.sent.values() {
+            let mut light = shadows.light(id).expect("only the mirror removes its lights");
+            light.maps = default();
+            shadows.set_light(id, light).expect("it had no fault before");
+        }
     }
 }
 
@@ -33,6 +49,8 @@ type HasChanged = Or<(
     Changed<RenderLayers>,
     Changed<LightShadows>,
     Changed<SunDisk>,
+    Changed<Name>,
+    Changed<ChildOf>,
 )>;
 
 pub fn extract(
@@ -42,8 +60,8 @@ pub fn extract(
     changed: Extract<Query<Entity, (IsLight, HasChanged)>>,
     mut dirty: Local<EntityHashSet>,
 ) {
-    let Mirror { shadows, lights, layers, refusals, is_fresh, .. } = mirror.into_inner();
-    match is_fresh {
+    let Mirror { shadows, lights, layers, refusals, settings, .. } = mirror.into_inner();
+    match std::mem::take(&mut lights.is_outdated) {
         true => dirty.extend(all.iter()),
         false => dirty.extend(changed.iter()),
     }
@@ -61,17 +79,25 @@ pub fn extract(
         _ => None,
     }));
 
-    let mut edits: Vec<_> = dirty
-        .drain()
-        .map(|entity| {
-            let light = world.get_entity(entity).ok().and_then(describe);
-            (entity, light)
-        })
-        .collect();
+    let rules = &settings.shadows.lights;
+    if !rules.numbered.is_empty()
+        && dirty.iter().any(|it| all.contains(*it) || lights.addresses.has(*it))
+    {
+        dirty.extend(lights.addresses.renumber(&world, all.iter()));
+    }
+
+    let has_maps = shadows.config().technique == Technique::Classic;
+    let light_of = |entity: EntityRef| {
+        let own = lights.addresses.settings_of(&world, entity, rules);
+        let own = LightSettings { maps: own.maps.filter(|_| has_maps), ..own };
+        Some(own.applied_to(describe(entity)?)).filter(|light| light.casts)
+    };
+    let edit = |entity| (entity, world.get_entity(entity).ok().and_then(light_of));
+    let mut edits: Vec<_> = dirty.drain().map(edit).collect();
     // Removals go first, so that one light can replace another at a limit.
     edits.sort_unstable_by_key(|(entity, light)| (light.is_some(), entity.index_u32()));
     for (entity, light) in edits {
-        let (subject, old) = (Subject::Light(entity), lights.0.remove(&entity));
+        let (subject, old) = (Subject::Light(entity), lights.sent.remove(&entity));
         refusals.forget(subject);
         let new = light.and_then(|mut light| {
             light.layers = layers.of(world.get(entity));
@@ -82,19 +108,16 @@ pub fn extract(
             refusals.check(subject, result)
         });
         if let Some(id) = new {
-            lights.0.insert(entity, id);
+            lights.sent.insert(entity, id);
         } else if let Some(id) = old {
             shadows.remove_light(id).expect("only the mirror removes its lights");
         }
     }
 }
 
-/// `None` unless the entity is a light that casts.
+/// `None` unless the entity is a visible light.
 fn describe(entity: EntityRef) -> Option<Light> {
-    let options = entity.get::<LightShadows>().copied().unwrap_or_default();
-    if !options.casts || !entity.get::<InheritedVisibility>()?.get() {
-        return None;
-    }
+    entity.get::<InheritedVisibility>().filter(|visibility| visibility.get())?;
     let transform = entity.get::<GlobalTransform>()?;
     let wide = |vector: Vec3| vector.as_dvec3().to_array();
     let (position, forward) = (wide(transform.translation()), wide(*transform.forward()));
@@ -103,30 +126,25 @@ fn describe(entity: EntityRef) -> Option<Light> {
         (range > 0.0).then_some(light)
     };
 
-    let mut light = if let Some(spot) = entity.get::<SpotLight>() {
+    let (mut light, casts) = if let Some(spot) = entity.get::<SpotLight>() {
         let half_angle_rad = spot.outer_angle.min(std::f32::consts::FRAC_PI_2).into();
-        lamp(Light::spot(position, forward, half_angle_rad), spot.range, spot.radius)
-            .filter(|_| spot.shadow_maps_enabled)?
+        let light = Light::spot(position, forward, half_angle_rad);
+        (lamp(light, spot.range, spot.radius)?, spot.shadow_maps_enabled)
     } else if let Some(point) = entity.get::<PointLight>() {
-        lamp(Light::point(position), point.range, point.radius)
-            .filter(|_| point.shadow_maps_enabled)?
+        (lamp(Light::point(position), point.range, point.radius)?, point.shadow_maps_enabled)
     } else if let Some(rectangle) = entity.get::<RectLight>() {
         let size = [rectangle.width, rectangle.height].map(f64::from);
         // As Bevy's shader finds it, which matters under a mirroring transform.
         let normal = wide(transform.up().cross(*transform.right()));
         let light = Light::rectangle(position, normal, wide(*transform.right()), size);
-        lamp(light, rectangle.range, 0.0)?
+        (lamp(light, rectangle.range, 0.0)?, true)
     } else {
-        entity.get::<DirectionalLight>().filter(|sun| sun.shadow_maps_enabled)?;
         let mut light = Light::directional(forward);
-        let disk_rad = entity.get::<SunDisk>().map(|disk| disk.angular_size);
-        if let Some(diameter_rad) = options.angular_diameter_rad.or(disk_rad) {
-            light.angular_diameter_rad = diameter_rad.into();
+        if let Some(disk) = entity.get::<SunDisk>() {
+            light.angular_diameter_rad = disk.angular_size.into();
         }
-        light
+        (light, entity.get::<DirectionalLight>()?.shadow_maps_enabled)
     };
-    light.strength = options.strength;
-    light.bias_texels = options.bias_texels;
-    light.normal_bias_texels = options.normal_bias_texels;
+    light.casts = casts;
     Some(light)
 }

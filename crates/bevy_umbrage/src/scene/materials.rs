@@ -1,59 +1,30 @@
 //! Finding an entity's material, and reading its alpha.
 
 use std::any::TypeId;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy::asset::{StrongHandle, UntypedAssetId, uuid::Uuid};
 use bevy::ecs::component::ComponentId;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::mesh::UvChannel;
 use bevy::prelude::*;
 use bevy::reflect::ReflectRef;
-use bevy::render::{Extract, RenderApp};
+use bevy::render::Extract;
 
 use super::Mirror;
+use super::cutouts::{AlphaImage, AlphaSource};
 
-/// Lets `ExtendedMaterial<StandardMaterial, E>` cast through its base's alpha.
-///
-/// Opaque extensions do not need it. Without it a blended one casts as if it were solid, and a masked one
-/// hands the shadows back to Bevy.
-pub struct ExtensionAlphaPlugin<E>(PhantomData<fn() -> E>);
-
-impl<E> Default for ExtensionAlphaPlugin<E> {
-    fn default() -> Self {
-        Self(PhantomData)
-    }
+/// What a material's type has to do with `StandardMaterial`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kinship {
+    Standard,
+    Extension,
+    Stranger,
 }
 
-impl<E: MaterialExtension> Plugin for ExtensionAlphaPlugin<E> {
-    fn build(&self, app: &mut App) {
-        if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
-            let system = extract::<ExtendedMaterial<StandardMaterial, E>>;
-            render_app.add_systems(ExtractSchedule, system.run_if(resource_exists::<Mirror>));
-        }
-    }
-}
-
-pub trait HasBase: Material {
-    fn base(&self) -> &StandardMaterial;
-}
-
-impl HasBase for StandardMaterial {
-    fn base(&self) -> &StandardMaterial {
-        self
-    }
-}
-
-impl<E: MaterialExtension> HasBase for ExtendedMaterial<StandardMaterial, E> {
-    fn base(&self) -> &StandardMaterial {
-        &self.base
-    }
-}
-
-pub fn extract<M: HasBase>(
+pub fn extract(
     mut mirror: ResMut<Mirror>,
-    materials: Extract<Res<Assets<M>>>,
-    mut events: Extract<MessageReader<AssetEvent<M>>>,
+    materials: Extract<Res<Assets<StandardMaterial>>>,
+    mut events: Extract<MessageReader<AssetEvent<StandardMaterial>>>,
 ) {
     let mut changed = vec![];
     if mirror.is_fresh {
@@ -67,9 +38,30 @@ pub fn extract<M: HasBase>(
         }
     }
     for id in changed {
-        if let Some(material) = materials.get(id) {
-            mirror.cutouts.describe(id.untyped(), material.alpha_mode(), material.base());
+        match materials.get(id).filter(|material| material.alpha_mode != AlphaMode::Opaque) {
+            // Bevy marks its entities as changed.
+            Some(material) => _ = mirror.cutouts.describe(id.untyped(), alpha_of(material)),
+            None => mirror.cutouts.remove(id.untyped()),
         }
+    }
+}
+
+fn alpha_of(material: &StandardMaterial) -> AlphaSource {
+    AlphaSource {
+        mode: material.alpha_mode,
+        factor: material.base_color.alpha(),
+        image: material.base_color_texture.as_ref().map(|image| AlphaImage::Asset(image.id())),
+        texture_from_uv: material.uv_transform,
+        uv_set: (material.base_color_channel == UvChannel::Uv1).into(),
+    }
+}
+
+/// From the path of a material's type.
+fn kinship_of(path: &str) -> Kinship {
+    let base = path.trim_start_matches("bevy_pbr::extended_material::ExtendedMaterial<");
+    match base.strip_prefix(StandardMaterial::type_path()) {
+        Some(rest) if rest.starts_with(',') => Kinship::Extension,
+        _ => Kinship::Stranger,
     }
 }
 
@@ -77,7 +69,7 @@ pub fn extract<M: HasBase>(
 /// be any type, so they are read by reflection.
 #[derive(Default)]
 pub struct MaterialComponents {
-    kinds: Vec<(ComponentId, ReflectComponent, TypeId)>,
+    kinds: Vec<(ComponentId, ReflectComponent, TypeId, Kinship)>,
     components_searched: usize,
 }
 
@@ -91,8 +83,14 @@ impl MaterialComponents {
         self.kinds = (registry.iter_with_data::<ReflectComponent>())
             .filter(|(kind, _)| kind.type_info().ty().ident() == Some("MeshMaterial3d"))
             .filter_map(|(kind, reflect)| {
-                let material = kind.type_info().generics().first()?.type_id();
-                Some((world.components().get_valid_id(kind.type_id())?, reflect.clone(), material))
+                let material = kind.type_info().generics().first()?;
+                let component = world.components().get_valid_id(kind.type_id())?;
+                Some((
+                    component,
+                    reflect.clone(),
+                    material.type_id(),
+                    kinship_of(material.type_path()),
+                ))
             })
             .collect();
     }
@@ -101,20 +99,21 @@ impl MaterialComponents {
         self.kinds.iter().flat_map(|(id, ..)| world.removed_with_id(*id))
     }
 
-    pub fn material_of(&self, entity: EntityRef) -> Option<UntypedAssetId> {
+    pub fn material_of(&self, entity: EntityRef) -> Option<(UntypedAssetId, Kinship)> {
         if let Some(standard) = entity.get::<MeshMaterial3d<StandardMaterial>>() {
-            return Some(standard.id().untyped());
+            return Some((standard.id().untyped(), Kinship::Standard));
         }
-        let (_, reflect, type_id) = self.kinds.iter().find(|(id, ..)| entity.contains_id(*id))?;
+        let (_, reflect, type_id, kinship) =
+            self.kinds.iter().find(|(id, ..)| entity.contains_id(*id))?;
         let component = reflect.reflect(entity)?.reflect_ref().as_tuple_struct().ok()?;
         let ReflectRef::Enum(handle) = component.field(0)?.reflect_ref() else { return None };
         let inner = handle.field_at(0)?;
-        match inner.try_downcast_ref::<Arc<StrongHandle>>() {
-            Some(strong) => Some(UntypedHandle::Strong(strong.clone()).id()),
-            None => Some(UntypedAssetId::Uuid {
-                type_id: *type_id,
-                uuid: *inner.try_downcast_ref::<Uuid>()?,
-            }),
-        }
+        let id = match inner.try_downcast_ref::<Arc<StrongHandle>>() {
+            Some(strong) => UntypedHandle::Strong(strong.clone()).id(),
+            None => {
+                UntypedAssetId::Uuid { type_id: *type_id, uuid: *inner.try_downcast_ref::<Uuid>()? }
+            }
+        };
+        Some((id, *kinship))
     }
 }

@@ -1,5 +1,7 @@
 //! Mesh assets. They are read as Bevy extracts them, since the main world may not keep their vertices.
 
+use std::sync::Arc;
+
 use bevy::mesh::{PrimitiveTopology, VertexAttributeValues as Values};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -15,7 +17,7 @@ use super::refusals::{Refusals, Subject};
 struct Geometry {
     positions: Vec<[f32; 3]>,
     indices: Vec<u32>,
-    uvs: Option<Vec<[f32; 2]>>,
+    uvs: [Option<Vec<[f32; 2]>>; 2],
     alphas: Option<Vec<f32>>,
     skin: Option<(Vec<[u16; 4]>, Vec<[f32; 4]>)>,
     morph_offsets: Vec<[f32; 3]>,
@@ -48,10 +50,12 @@ impl Geometry {
         Self {
             positions: positions.clone(),
             indices,
-            uvs: match mesh.try_attribute(Mesh::ATTRIBUTE_UV_0) {
-                Ok(Values::Float32x2(uvs)) => Some(uvs.clone()),
-                _ => None,
-            },
+            uvs: [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1].map(|set| {
+                match mesh.try_attribute(set) {
+                    Ok(Values::Float32x2(uvs)) => Some(uvs.clone()),
+                    _ => None,
+                }
+            }),
             alphas: match mesh.try_attribute(Mesh::ATTRIBUTE_COLOR) {
                 Ok(Values::Float32x4(colours)) => {
                     Some(colours.iter().map(|[.., alpha]| *alpha).collect())
@@ -71,10 +75,15 @@ impl Geometry {
     }
 
     /// Adds it to the library, or replaces the mesh `old` there.
-    fn send(&self, shadows: &mut Shadows, old: Option<MeshId>) -> Result<SentMesh, Error> {
+    fn send(
+        &self,
+        shadows: &mut Shadows,
+        uv_set: usize,
+        old: Option<MeshId>,
+    ) -> Result<SentMesh, Error> {
         let targets: Vec<_> = self.morph_offsets.chunks(self.positions.len().max(1)).collect();
         let mut mesh = umbrage::Mesh::new(&self.positions, &self.indices);
-        mesh.uvs = self.uvs.as_deref();
+        mesh.uvs = self.uvs[uv_set].as_deref();
         mesh.alphas = self.alphas.as_deref();
         mesh.skin = self.skin.as_ref().map(|(joints, weights)| Skin { joints, weights });
         mesh.morph_targets = &targets;
@@ -93,11 +102,14 @@ pub struct SentMesh {
     pub morph_targets: usize,
 }
 
+/// The library's meshes hold one set of coordinates, so an asset gives one for each set that is used.
+type Variant = (AssetId<Mesh>, usize);
+
 #[derive(Default)]
 pub struct Meshes {
     /// Clusters are built only for the meshes that something casts with.
-    unused: HashMap<AssetId<Mesh>, Geometry>,
-    sent: HashMap<AssetId<Mesh>, SentMesh>,
+    unused: HashMap<Variant, Arc<Geometry>>,
+    sent: HashMap<Variant, SentMesh>,
     /// Gone from Bevy, and freed once their last caster has let go.
     retired: Vec<MeshId>,
 }
@@ -106,15 +118,18 @@ impl Meshes {
     pub fn get(
         &mut self,
         asset: AssetId<Mesh>,
+        uv_set: usize,
         shadows: &mut Shadows,
         refusals: &mut Refusals,
     ) -> Option<SentMesh> {
-        if let Some(mesh) = self.sent.get(&asset) {
+        let exists = |variant| self.sent.contains_key(variant) || self.unused.contains_key(variant);
+        let variant @ (_, uv_set) = (asset, if exists(&(asset, uv_set)) { uv_set } else { 0 });
+        if let Some(mesh) = self.sent.get(&variant) {
             return Some(*mesh);
         }
-        let result = self.unused.remove(&asset)?.send(shadows, None);
+        let result = self.unused.remove(&variant)?.send(shadows, uv_set, None);
         let mesh = refusals.check(Subject::Asset(asset.untyped()), result)?;
-        self.sent.insert(asset, mesh);
+        self.sent.insert(variant, mesh);
         Some(mesh)
     }
 
@@ -126,30 +141,32 @@ impl Meshes {
 pub fn receive(mirror: ResMut<Mirror>, assets: Res<ExtractedAssets<RenderMesh>>) {
     let Mirror { shadows, meshes, casters, refusals, .. } = mirror.into_inner();
     let mut stale = vec![];
-    for asset in &assets.removed {
-        refusals.forget(Subject::Asset(asset.untyped()));
-        meshes.unused.remove(asset);
-        if let Some(old) = meshes.sent.remove(asset) {
-            meshes.retired.push(old.id);
-            stale.push(*asset);
+    let removed = assets.removed.iter().map(|asset| (*asset, None));
+    let extracted = assets.extracted.iter().map(|(asset, mesh)| (*asset, Some(mesh)));
+    for (asset, mesh) in removed.chain(extracted) {
+        let subject = Subject::Asset(asset.untyped());
+        refusals.forget(subject);
+        let geometry = mesh.map(|mesh| Arc::new(Geometry::new(mesh)));
+        for variant @ (_, uv_set) in [(asset, 0), (asset, 1)] {
+            let geometry = geometry.clone().filter(|it| uv_set == 0 || it.uvs[uv_set].is_some());
+            meshes.unused.remove(&variant);
+            let Some(old) = meshes.sent.remove(&variant) else {
+                meshes.unused.extend(geometry.map(|geometry| (variant, geometry)));
+                continue;
+            };
+            let result = geometry.map(|geometry| geometry.send(shadows, uv_set, Some(old.id)));
+            let new = result.and_then(|result| refusals.check(subject, result));
+            match new {
+                Some(new) => meshes.sent.extend([(variant, new)]),
+                None => meshes.retired.push(old.id),
+            }
+            // Rigid casters follow their mesh unasked, but poses are lost.
+            if new != Some(old) || old.has_skin || old.morph_targets > 0 {
+                stale.push(asset);
+            }
         }
     }
-    for (asset, mesh) in &assets.extracted {
-        let geometry = Geometry::new(mesh);
-        let Some(old) = meshes.sent.remove(asset) else {
-            meshes.unused.insert(*asset, geometry);
-            continue;
-        };
-        let result = geometry.send(shadows, Some(old.id));
-        let new = refusals.check(Subject::Asset(asset.untyped()), result);
-        match new {
-            Some(new) => meshes.sent.extend([(*asset, new)]),
-            None => meshes.retired.push(old.id),
-        }
-        // Rigid casters follow their mesh unasked, but poses are lost.
-        if new != Some(old) || old.has_skin || old.morph_targets > 0 {
-            stale.push(*asset);
-        }
+    if !stale.is_empty() {
+        casters.mark(|source| stale.contains(&source.mesh));
     }
-    casters.mark_users(&stale);
 }

@@ -8,10 +8,12 @@ mod lights;
 mod materials;
 mod meshes;
 mod poses;
+mod probes;
 mod refusals;
+mod rules;
 mod steering;
 
-use bevy::pbr::PreparedMaterial;
+use bevy::pbr::{PreparedMaterial, write_material_bind_group_buffers};
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::ErasedRenderAssets;
 use bevy::render::mesh::RenderMesh;
@@ -21,7 +23,7 @@ use bevy::render::texture::GpuImage;
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
 use umbrage::{Reporting, Shadows};
 
-pub use self::materials::ExtensionAlphaPlugin;
+pub use self::refusals::Subject;
 use crate::UmbrageSettings;
 use crate::render::SLOTS;
 use crate::status::Link;
@@ -32,6 +34,8 @@ pub struct Mirror {
     pub shadows: Shadows,
     pub lights: lights::Lights,
     pub casters: casters::Casters,
+    pub probes: probes::Probes,
+    pub refusals: refusals::Refusals,
     pub settings: UmbrageSettings,
     /// Whether this frame's depth prepass may differ from the last for a camera that stood still.
     pub receivers_changed: bool,
@@ -40,7 +44,6 @@ pub struct Mirror {
     meshes: meshes::Meshes,
     cutouts: cutouts::Cutouts,
     layers: layers::LayerBits,
-    refusals: refusals::Refusals,
     steering: steering::Steering,
 }
 
@@ -59,7 +62,7 @@ pub fn plugin(app: &mut App) {
                 lights::extract,
                 entities::extract,
                 poses::extract,
-                materials::extract::<StandardMaterial>,
+                materials::extract,
             )
                 .chain()
                 .run_if(has_mirror),
@@ -74,6 +77,9 @@ pub fn plugin(app: &mut App) {
                 // Preparing an asset consumes what was extracted.
                 (meshes::receive, cutouts::receive_images).before(RenderSystems::PrepareAssets),
                 update.in_set(MirrorSystems),
+                probes::run
+                    .in_set(RenderSystems::PrepareBindGroups)
+                    .after(write_material_bind_group_buffers),
             )
                 .run_if(has_mirror),
         );
@@ -82,13 +88,14 @@ pub fn plugin(app: &mut App) {
 /// Runs again whenever Bevy replaces the device.
 pub fn create(mut commands: Commands, device: Res<RenderDevice>, link: Res<Link>) {
     let mut notices = link.lock();
-    match create_shadows(&device, notices.wants_reports) {
+    match create_shadows(&device) {
         Ok(shadows) => {
             notices.device_problem = None;
             commands.insert_resource(Mirror {
                 shadows,
                 lights: default(),
                 casters: default(),
+                probes: default(),
                 settings: default(),
                 receivers_changed: true,
                 is_fresh: true,
@@ -106,7 +113,7 @@ pub fn create(mut commands: Commands, device: Res<RenderDevice>, link: Res<Link>
     }
 }
 
-fn create_shadows(device: &RenderDevice, wants_reports: bool) -> Result<Shadows, String> {
+fn create_shadows(device: &RenderDevice) -> Result<Shadows, String> {
     // Bevy's lights and clusters, its materials and OIT take up to eight; the lookup and the mask one each.
     const STORAGE_BUFFERS: u32 = 10;
     let limits = device.limits();
@@ -124,10 +131,7 @@ fn create_shadows(device: &RenderDevice, wants_reports: bool) -> Result<Shadows,
     }
     // The pool is allocated once the settings have been extracted.
     let config = umbrage::Config { quality: umbrage::Quality::Off, ..default() };
-    let reporting = if wants_reports { Reporting::Counts } else { Reporting::Off };
-    Shadows::new(device.wgpu_device(), config)
-        .and_then(|mut shadows| shadows.set_reporting(reporting).map(|()| shadows))
-        .map_err(|error| error.to_string())
+    Shadows::new(device.wgpu_device(), config).map_err(|error| error.to_string())
 }
 
 fn update(
@@ -149,9 +153,13 @@ fn update(
     mirror.receivers_changed = has_edits || has_new_assets || mirror.casters.has_restless();
     mirror.is_fresh = false;
 
-    let mut notices = link.lock();
-    notices.scene_problem = mirror.refusals.reason();
-    if notices.wants_reports {
-        notices.report = mirror.shadows.report().cloned();
+    if mirror.layers.has_overflowed() {
+        mirror.refusals.add(Subject::RenderLayers, "more than 32 have been used");
     }
+
+    let mut notices = link.lock();
+    notices.scene_problem = mirror.refusals.reason(mirror.settings.yields_to_shaders);
+    let reporting = if notices.wants_reports { Reporting::Counts } else { Reporting::Off };
+    mirror.shadows.set_reporting(reporting).expect("counting needs no feature");
+    notices.report = mirror.shadows.report().cloned();
 }

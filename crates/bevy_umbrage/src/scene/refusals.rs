@@ -12,23 +12,34 @@ pub enum Subject {
     Light(Entity),
     Caster(Entity),
     Asset(UntypedAssetId),
+    Pipeline(usize),
+    RenderLayers,
 }
 
 #[derive(Default)]
-pub struct Refusals(BTreeMap<Subject, String>);
+pub struct Refusals {
+    refused: BTreeMap<Subject, String>,
+    /// What the library took, but a shader may make wrong.
+    doubted: BTreeMap<Subject, String>,
+}
 
 impl Refusals {
     pub fn add(&mut self, subject: Subject, why: impl Display) {
-        self.0.insert(subject, format!("of {subject:?}: {why}"));
+        self.refused.insert(subject, format!("of {subject:?}: {why}"));
+    }
+
+    pub fn doubt(&mut self, subject: Subject, why: impl Display) {
+        self.doubted.insert(subject, format!("of {subject:?}: {why}"));
     }
 
     pub fn forget(&mut self, subject: Subject) {
-        self.0.remove(&subject);
+        self.refused.remove(&subject);
+        self.doubted.remove(&subject);
     }
 
     /// Running out of room is a refusal. Bad input, such as a NaN, has no shadow in Bevy either.
     pub fn check<T>(&mut self, subject: Subject, result: Result<T, Error>) -> Option<T> {
-        self.forget(subject);
+        self.refused.remove(&subject);
         result
             .map_err(|error| match error {
                 Error::TooMany { .. }
@@ -40,10 +51,11 @@ impl Refusals {
     }
 
     pub fn subjects(&self) -> impl Iterator<Item = Subject> {
-        self.0.keys().copied()
+        self.refused.keys().copied()
     }
 
-    pub fn reason(&self) -> Option<String> {
-        self.0.values().next().cloned()
+    pub fn reason(&self, counts_doubts: bool) -> Option<String> {
+        let doubt = self.doubted.values().next().filter(|_| counts_doubts);
+        self.refused.values().next().or(doubt).cloned()
     }
 }

@@ -24,8 +24,9 @@ pub fn extract(
     if mirror.is_fresh || mirror.settings != **settings {
         mirror.settings = settings.clone();
         mirror.cutouts.cast_partially(settings.partial_shadows);
-        // Other techniques refuse a hero, and `apply` sets it again.
-        let shadows = &mut mirror.shadows;
+        // Other techniques refuse a hero and options for maps. Both are set again where they apply.
+        let Mirror { shadows, lights, .. } = &mut *mirror;
+        lights.outdate(shadows);
         let result = shadows.set_hero(None).and_then(|()| shadows.set_config(settings.config()));
         if let Err(error) = result {
             error!("`UmbrageSettings` were not applied: {error}");
@@ -47,7 +48,7 @@ pub fn extract(
 pub fn apply(mirror: &mut Mirror) {
     let Mirror { shadows, steering, meshes, casters, refusals, .. } = mirror;
     steering.waiting_proxies.retain(|proxy| {
-        let mut sent = |mesh: &Handle<Mesh>| meshes.get(mesh.id(), shadows, refusals);
+        let mut sent = |mesh: &Handle<Mesh>| meshes.get(mesh.id(), 0, shadows, refusals);
         let Some((mesh, stand_in)) = sent(&proxy.mesh).zip(sent(&proxy.stand_in)) else {
             return true;
         };

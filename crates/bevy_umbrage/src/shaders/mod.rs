@@ -1,13 +1,16 @@
 //! The plugin's shader modules, and the patches that make Bevy's call them.
 
+mod habits;
 mod patches;
 
 use bevy::asset::{AssetEventSystems, uuid_handle};
 use bevy::prelude::*;
+use bevy::render::extract_resource::ExtractResourcePlugin;
 use bevy::render::{MainWorld, RenderApp};
 use bevy::shader::Source;
 use umbrage::{MAX_LIGHTS, ScreenMask};
 
+pub use self::habits::{ShaderHabits, own_shader};
 use self::patches::PATCHES;
 use crate::render::{MASK_SLOTS, SLOTS};
 use crate::scene::Mirror;
@@ -19,6 +22,7 @@ pub const TAG_BASE: u32 = 1024;
 pub const FOG_SLICES_ACROSS: u32 = 8;
 
 pub const BAKE_FOG: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b01");
+pub const PROBE: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b07");
 const TAG: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b02");
 const SURFACE: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b03");
 const AIR: Handle<Shader> = uuid_handle!("8d0e4f0a-5b0b-4a55-9d53-7c1f6a3e2b04");
@@ -31,12 +35,16 @@ pub fn plugin(app: &mut App) {
         (SURFACE, "surface", include_str!("surface.wgsl")),
         (AIR, "air", include_str!("air.wgsl")),
         (BAKE_FOG, "bake_fog", include_str!("bake_fog.wgsl")),
+        (PROBE, "probe", include_str!("probe.wgsl")),
         (MASK, "mask", &ScreenMask::wgsl(MASK_SLOTS)),
     ] {
         add_module(&mut shaders, &handle, name, source);
     }
     let add_tag = add_tag.run_if(resource_changed::<UmbrageStatus>).after(status::decide);
     app.add_systems(PostUpdate, (patch.before(status::decide), add_tag).before(AssetEventSystems));
+    app.init_resource::<ShaderHabits>()
+        .add_plugins(ExtractResourcePlugin::<ShaderHabits>::default())
+        .add_systems(First, habits::read.run_if(on_message::<AssetEvent<Shader>>));
     app.sub_app_mut(RenderApp).add_systems(
         ExtractSchedule,
         add_lookup.run_if(run_once.or_eager(resource_added::<Mirror>)),

@@ -1,14 +1,14 @@
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use bevy::render::settings::WgpuSettings;
 use bevy::shader::ShaderImport;
 use bevy_umbrage::UmbrageStatus;
 
-use crate::assets::{Extended, Plain, masked};
 use crate::stage::*;
 
 /// Checks that Bevy draws the slab's shadow, and why.
 #[track_caller]
-fn expect_fallback(stage: &mut Stage, cause: &str) {
+pub fn expect_fallback(stage: &mut Stage, cause: &str) {
     stage.expect_settled(true, cause);
     let UmbrageStatus::Fallback { reason } = stage.status() else { panic!("no fallback") };
     assert!(reason.contains(cause), "{reason}");
@@ -16,7 +16,7 @@ fn expect_fallback(stage: &mut Stage, cause: &str) {
 }
 
 #[track_caller]
-fn expect_umbrage(stage: &mut Stage) {
+pub fn expect_umbrage(stage: &mut Stage) {
     stage.expect_settled(true, "back with Umbrage");
     assert_eq!(stage.status(), UmbrageStatus::Active);
 }
@@ -47,18 +47,10 @@ fn a_shader_that_is_not_bevys_keeps_bevys_shadows() {
 
 #[test]
 fn bevy_takes_over_only_while_the_scene_needs_it() {
-    let mut stage = Stage::with(default(), |app| {
-        app.add_plugins(MaterialPlugin::<Extended<0>>::default());
-    });
+    let mut stage = Stage::new();
     stage.settings().enabled = false;
     expect_fallback(&mut stage, "enabled");
     stage.settings().enabled = true;
-    expect_umbrage(&mut stage);
-
-    let unreadable = stage.spawn(square(1.0), vec3(0.0, -1.0, 0.0));
-    stage.paint(unreadable, Extended::<0> { base: masked(None), extension: Plain {} });
-    expect_fallback(&mut stage, "ExtensionAlphaPlugin");
-    stage.world().despawn(unreadable);
     expect_umbrage(&mut stage);
 
     let dim = DirectionalLight { illuminance: 1.0, shadow_maps_enabled: true, ..default() };
@@ -66,4 +58,10 @@ fn bevy_takes_over_only_while_the_scene_needs_it() {
     expect_fallback(&mut stage, "at most 4");
     stage.world().despawn(suns[0]);
     expect_umbrage(&mut stage);
+
+    let slab = stage.slab;
+    stage.entity(slab).insert(RenderLayers::from_iter(0..32));
+    expect_umbrage(&mut stage);
+    stage.entity(slab).insert(RenderLayers::from_iter(0..33));
+    expect_fallback(&mut stage, "RenderLayers");
 }

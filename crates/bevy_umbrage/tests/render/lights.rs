@@ -42,7 +42,9 @@ fn every_kind_of_light_casts_until_it_is_switched_off() {
     let rectangle = RectLight { intensity: 100_000.0, width: 0.4, height: 0.2, ..default() };
     let lamp = stage.world().spawn((rectangle, at_lamp())).id();
     stage.expect_settled(true, "a rectangle");
-    stage.entity(lamp).insert(LightShadows { casts: false, ..default() });
+    stage
+        .entity(lamp)
+        .insert(LightShadows(umbrage::LightSettings { casts: Some(false), ..default() }));
     stage.expect(false, "a rectangle without shadows");
     assert!(stage.status().is_active());
 }

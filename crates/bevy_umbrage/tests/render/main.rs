@@ -9,5 +9,6 @@ mod headless;
 mod lights;
 mod options;
 mod paths;
+mod shaders;
 mod stage;
 mod switches;

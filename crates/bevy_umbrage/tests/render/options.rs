@@ -1,28 +1,68 @@
 use bevy::prelude::*;
 use bevy_umbrage::{
-    LightShadows, ShadowHero, ShadowProxies, ShadowProxy, ShadowQuality, ShadowTechnique,
-    UmbrageDiagnosticsPlugin as Figures, UmbrageSettings,
+    LightShadows, ShadowHero, ShadowProxies, ShadowProxy, UmbrageDiagnosticsPlugin as Figures,
+    UmbrageSettings,
 };
+use umbrage::{LightSettings, Quality, Settings};
 
 use crate::stage::*;
+
+fn apply(stage: &mut Stage, toml: &str) {
+    *stage.settings() = Settings::from_toml(toml).unwrap().into();
+}
 
 #[test]
 fn settings_change_at_run_time_and_by_reflection() {
     let mut stage = Stage::new();
     let registry = stage.world().resource::<AppTypeRegistry>().clone();
     assert!(registry.read().contains(std::any::TypeId::of::<UmbrageSettings>()));
-    *stage.settings().path_mut("quality").unwrap() = ShadowQuality::Off;
+    *stage.settings().path_mut("shadows.config.quality").unwrap() = Quality::Off;
     stage.expect(false, "off");
-    *stage.settings() = UmbrageSettings { technique: ShadowTechnique::Classic, ..default() };
+    apply(&mut stage, "technique = 'classic'");
     stage.expect_settled(true, "classic");
     assert_eq!(stage.diagnostic(&Figures::PAGES_REQUESTED), 0.0);
-    stage.settings().technique = ShadowTechnique::Traced;
+    apply(&mut stage, "technique = 'classic'\n[lights.all.maps]\ndistance = 2.0");
+    stage.expect_settled(false, "with cascades that end before the floor");
+    apply(&mut stage, "technique = 'traced'");
     stage.expect_settled(true, "traced");
-    stage.settings().filter_radius_texels = -1.0;
+    stage.settings().shadows.config.filter_radius_texels = -1.0;
     stage.expect(true, "after a bad setting");
-    *stage.settings() = UmbrageSettings { budget_mib: Some(16), ..default() };
+    apply(&mut stage, "budget_mib = 16");
     stage.expect_settled(true, "in a small budget");
     assert!((8.0..=16.0).contains(&stage.diagnostic(&Figures::DEPTH_MIB)));
+}
+
+#[test]
+fn a_files_rules_find_lights_by_name_and_by_number() {
+    let mut stage = Stage::new();
+    let sun = stage.sun;
+    let lamp = stage.world().spawn(PointLight { intensity: 0.0, ..default() }).id();
+    let node = (Name::new("Sun"), Transform::IDENTITY, Visibility::Visible);
+    let node = stage.world().spawn(node).add_children(&[sun, lamp]).id();
+    for (heading, is_for_the_sun) in
+        [("named.sun", true), ("named.moon", false), ("numbered.0", true), ("numbered.1", false)]
+    {
+        apply(&mut stage, &format!("[lights.{heading}]\ncasts = false"));
+        stage.expect_settled(!is_for_the_sun, heading);
+    }
+    stage.entity(lamp).insert(ChildOf(node));
+    stage.entity(node).insert_children(0, &[lamp]);
+    stage.expect(false, "once the sun comes second");
+    stage.entity(sun).insert(LightShadows(LightSettings { casts: Some(true), ..default() }));
+    stage.expect(true, "by its own component");
+}
+
+#[test]
+fn contact_shadows_come_from_what_is_no_caster() {
+    let mut stage = Stage::new();
+    let slab = stage.slab;
+    stage.shape(slab, Cuboid::from_length(1.0).into());
+    let against_the_floor = Transform::from_xyz(-0.8, 0.5, 0.0);
+    stage.entity(slab).insert((against_the_floor, bevy::light::NotShadowCaster));
+    stage.expect_settled(false, "without contact shadows");
+    apply(&mut stage, "[lights.all.contact]\nlength_heights = 0.25\nthickness_lengths = 1.0");
+    stage.bevy.settle();
+    assert!(stage.light_at(SHADED) < 0.5 * stage.light_at(BESIDE));
 }
 
 #[test]
@@ -50,7 +90,7 @@ fn smooth_terminators_light_the_facets_that_have_just_turned_away() {
 fn strength_proxies_and_the_hero_reach_the_library() {
     let mut stage = Stage::new();
     let Stage { sun, slab, floor, .. } = stage;
-    stage.entity(sun).insert(LightShadows { strength: 0.5, ..default() });
+    stage.entity(sun).insert(LightShadows(LightSettings { strength: Some(0.5), ..default() }));
     stage.bevy.step();
     assert!((stage.light_at(SHADED) / stage.light_at(BESIDE) - 0.5).abs() < 0.03);
     stage.entity(sun).remove::<LightShadows>();

@@ -33,6 +33,7 @@ impl MapPart {
 /// The rasterizer's own depth bias. Positive values push casters away from the light. The lookup needs
 /// none, so all default to 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct RasterBias {
     /// In the smallest steps of a triangle's depth, 0 to 2^23.
@@ -45,6 +46,7 @@ pub struct RasterBias {
 
 /// Settings that only the classic technique has. Those for one light are in [`MapOptions`](crate::MapOptions).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct ClassicConfig {
     /// The side that the atlas may grow to: a power of two from 256 to 8192. `None` takes the quality level's.

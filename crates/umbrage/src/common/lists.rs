@@ -13,7 +13,7 @@ const MAX_PAIRS: u64 = 1 << 24;
 const MAX_RESERVE: u64 = 1 << 16;
 
 /// A frame that draws less of the pool than this says little about one that draws all of it.
-const LEAST_TELLING_SHARE: f64 = 1.0 / 16.0;
+const LEAST_TELLING_SHARE: f64 = 1.0 / 64.0;
 /// Another view may have this many times the work on each page.
 const HEADROOM: f64 = 2.0;
 /// The views so far may have been empty ones, so this much of a guess is always kept.

@@ -10,6 +10,7 @@ use crate::error::{Error, in_range, positive};
 /// They darken the [`ScreenMask`](crate::ScreenMask) and not the lookup, at high and ultra quality.
 /// `encode` refuses a frame in which no view has a mask.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ContactShadows {

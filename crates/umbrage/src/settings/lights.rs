@@ -8,6 +8,7 @@ use crate::{ContactShadows, Light, MapOptions};
 
 /// Changes to a light's shadow. `None` keeps what the light has; [`Light`] gives the ranges and defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct LightSettings {
     /// Whether it has a shadow.
@@ -63,6 +64,7 @@ impl LightSettings {
 
 /// Which lights get which settings. A number counts before a name, and a name before `all`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct LightRules {
     /// For every light.

@@ -20,6 +20,7 @@ use crate::{ClassicConfig, Config, Technique};
 /// # }
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// For [`Shadows`](crate::Shadows). Serialized, its fields stand beside `lights`.

@@ -9,6 +9,7 @@ pub const MAX_CASCADES: usize = 4;
 
 /// Where cascades end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Splits {
@@ -28,6 +29,7 @@ pub enum Splits {
 ///
 /// They grow by what the camera may do in between. One that does more makes them redraw early.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct Stagger {
     /// World distance. Default: 1/32 of the first cascade's radius.
@@ -45,6 +47,7 @@ impl Default for Stagger {
 /// One coarse map beyond a sun's cascades. It is drawn again only when its casters change, when the sun
 /// has turned by 0.1° or when it must cover something else. The cutoffs do not apply to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct FarShadow {
     /// Default: the cascades'.
@@ -55,6 +58,7 @@ pub struct FarShadow {
 
 /// A light's maps under the classic technique. The quality level caps the resolutions and the cascades.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[serde(default, deny_unknown_fields)]
 pub struct MapOptions {
     /// Side of a cascade, a tile or a cube face: 8 to 8192, rounded to a power of two. Default: the cap
