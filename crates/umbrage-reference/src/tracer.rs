@@ -1,7 +1,7 @@
 //! Rays against a whole scene: what the camera sees, and how much light gets through.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2, Vec4};
-use umbrage_scene::{AlphaMode, Instance, Light, Material, Ray, Scene};
+use umbrage_scene::{AlphaMode, Appearance, Instance, Light, Material, Ray, Scene};
 
 use crate::{
     bvh::Bvh,
@@ -108,6 +108,7 @@ impl<'scene> Tracer<'scene> {
         let mut nearest = None;
         self.traverse(ray, |instance, triangle, crossing, ray| {
             if (crossing.is_front || self.material(instance).double_sided)
+                && self.scene.instances[instance].appearance != Appearance::Hidden
                 && self.opacity(instance, triangle, crossing) >= SEEN_OPACITY
             {
                 ray.t_max = crossing.t;
@@ -121,7 +122,9 @@ impl<'scene> Tracer<'scene> {
     pub fn transmittance(&self, ray: Ray) -> f32 {
         let mut passed = 1.0;
         self.traverse(ray, |instance, triangle, crossing, ray| {
-            passed *= 1.0 - self.opacity(instance, triangle, crossing);
+            if self.scene.instances[instance].casts {
+                passed *= 1.0 - self.opacity(instance, triangle, crossing);
+            }
             if passed == 0.0 {
                 ray.t_max = f64::NEG_INFINITY;
             }
@@ -163,6 +166,9 @@ impl<'scene> Tracer<'scene> {
     }
 
     fn light_along(&self, light: &Light, origin: DVec3, direction: DVec3) -> f32 {
+        if !light.casts {
+            return 1.0;
+        }
         // A lamp set into a wall is not hidden by that wall.
         let t_max = if light.is_sun() { f64::INFINITY } else { 1.0 - 4.0 * VERTEX_ERROR };
         self.transmittance(Ray { origin, direction, t_min: 0.0, t_max })

@@ -66,8 +66,7 @@ impl Default for Camera {
 impl Camera {
     /// A perspective camera that sees all of `bounds` from above and in front, at any scale.
     pub fn framing(bounds: &Bounds) -> Self {
-        let center = if bounds.is_empty() { DVec3::ZERO } else { bounds.center() };
-        let radius = Some(bounds.radius()).filter(|radius| radius.is_normal()).unwrap_or(1.0);
+        let (center, radius) = bounds.sphere();
         let forward = dvec3(-0.45, -0.45, -1.0).normalize();
         Self {
             position: center - forward * radius / (DEFAULT_FOV_Y_RAD / 2.0).sin(),
@@ -101,6 +100,19 @@ impl Camera {
             }
         };
         Ok(Self { projection: Projection::Perspective { fov_y_rad, near, far }, ..self })
+    }
+
+    /// This camera with a view wide enough that a picture `aspect` times as wide as it is high
+    /// shows all that a square one would.
+    pub fn holding_its_square(mut self, aspect: f64) -> Self {
+        let growth = aspect.recip().max(1.0);
+        match &mut self.projection {
+            Projection::Perspective { fov_y_rad, .. } => {
+                *fov_y_rad = 2.0 * ((*fov_y_rad / 2.0).tan() * growth).atan();
+            }
+            Projection::Orthographic { half_height, .. } => *half_height *= growth,
+        }
+        self
     }
 
     /// The unit direction in which the camera looks.

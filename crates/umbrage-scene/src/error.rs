@@ -41,6 +41,16 @@ pub enum Error {
         /// The extension's name.
         extension: String,
     },
+    /// The scene, camera or clip that was asked for is not in the file.
+    #[error("there is no {kind} `{wanted}`; the choices are: {}", crate::numbered_list(names))]
+    NoSuchChoice {
+        /// Which of the three it is.
+        kind: &'static str,
+        /// The name or number as given.
+        wanted: String,
+        /// The names of those that the file has.
+        names: Vec<String>,
+    },
     /// A value given for the camera or a light cannot be used.
     #[error("{0}")]
     Setting(&'static str),

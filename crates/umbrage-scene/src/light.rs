@@ -17,12 +17,12 @@ pub enum LightKind {
     },
     /// A ball that shines every way.
     Point {
-        /// The ball's radius; zero for a lamp from a glTF file.
+        /// The ball's radius.
         radius: f64,
     },
     /// A ball that shines into a cone.
     Spot {
-        /// The ball's radius; zero for a lamp from a glTF file.
+        /// The ball's radius.
         radius: f64,
         /// The angle from the axis at which the light starts to fade.
         inner_half_angle_rad: f64,
@@ -57,13 +57,23 @@ pub struct Light {
     pub intensity: f32,
     /// The distance at which the light ends, if it does. A sun ignores this.
     pub range: Option<f64>,
+    /// Whether it casts shadows.
+    pub casts: bool,
 }
 
 impl Light {
     /// A white light of intensity 1 with no range. A `direction` of zero points it down.
     pub fn new(kind: LightKind, position: DVec3, direction: DVec3) -> Self {
         let orientation = facing(direction.normalize_or(DVec3::NEG_Y), DVec3::Y);
-        Self { kind, position, orientation, color: Vec3::ONE, intensity: 1.0, range: None }
+        Self {
+            kind,
+            position,
+            orientation,
+            color: Vec3::ONE,
+            intensity: 1.0,
+            range: None,
+            casts: true,
+        }
     }
 
     /// White daylight that travels along `direction`.

@@ -90,7 +90,8 @@ impl Mesh {
     ) -> Cow<'a, [[f32; 3]]> {
         let Some(pose) = pose else { return Cow::Borrowed(base) };
         let mut values = base.to_vec();
-        for (target, &weight) in self.morph_targets.iter().zip(&pose.morph_weights) {
+        let targets = self.morph_targets.iter().zip(&pose.morph_weights);
+        for (target, &weight) in targets.filter(|&(_, &weight)| weight != 0.0) {
             for (value, &offset) in values.iter_mut().zip(offsets(target)) {
                 *value = (Vec3::from(*value) + Vec3::from(offset) * weight).into();
             }

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use crate::{Bounds, Camera, Image, Light, Material, Mesh, Pose, animation::Animation};
+use crate::{Bounds, Camera, Contents, Image, Light, Material, Mesh, Pose, animation::Animation};
 
 /// One placed copy of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,12 +15,34 @@ pub struct Instance {
     pub world_from_local: DAffine3,
     /// An index into [`Scene::poses`], if the mesh is skinned or morphed.
     pub pose: Option<usize>,
+    /// Whether it casts shadows.
+    pub casts: bool,
+    /// What the camera sees of it.
+    pub appearance: Appearance,
+}
+
+/// What the camera sees of an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Appearance {
+    /// Its material.
+    Shown,
+    /// Nothing, though it may cast.
+    Hidden,
+    /// Its material, or in a picture for compositing only the shadows on it.
+    Catcher,
 }
 
 impl Instance {
-    /// An instance that is not deformed.
+    /// An instance that is shown, casts and is not deformed.
     pub fn new(mesh: usize, material: usize, world_from_local: DAffine3) -> Self {
-        Self { mesh, material, world_from_local, pose: None }
+        Self {
+            mesh,
+            material,
+            world_from_local,
+            pose: None,
+            casts: true,
+            appearance: Appearance::Shown,
+        }
     }
 
     /// Whether the transform mirrors, so that front faces wind clockwise in world space.
@@ -51,7 +73,11 @@ pub struct Scene {
     pub camera: Camera,
     /// What the loader passed over, one sentence each, for the user to read.
     pub notes: Vec<String>,
+    /// What else its file holds.
+    pub contents: Contents,
     pub(crate) animation: Animation,
+    /// The instance that [`Scene::add_ground`] added.
+    pub(crate) ground: Option<usize>,
 }
 
 impl Scene {
@@ -90,17 +116,31 @@ impl Scene {
         self.instances.iter().map(|instance| self.meshes[instance.mesh].triangle_count()).sum()
     }
 
-    /// A world-space box around every instance as now posed. This visits the whole scene.
+    /// A world-space box around every instance as now posed, but for an added ground. This visits
+    /// the whole scene.
     pub fn bounds(&self) -> Bounds {
-        let stored: Vec<Bounds> = self.meshes.iter().map(|mesh| mesh.bounds(None)).collect();
-        let world_bounds = |instance: &Instance| {
+        self.bounds_of(0..self.instances.len(), &self.stored_bounds())
+    }
+
+    /// The box around each mesh as stored.
+    pub(crate) fn stored_bounds(&self) -> Vec<Bounds> {
+        self.meshes.iter().map(|mesh| mesh.bounds(None)).collect()
+    }
+
+    pub(crate) fn bounds_of(
+        &self,
+        instances: impl Iterator<Item = usize>,
+        stored: &[Bounds],
+    ) -> Bounds {
+        let world_bounds = |index: usize| {
+            let instance = &self.instances[index];
             let local = match self.pose_of(instance) {
                 None => stored[instance.mesh],
                 pose => self.meshes[instance.mesh].bounds(pose),
             };
             local.transformed(&instance.world_from_local)
         };
-        self.instances.iter().map(world_bounds).collect()
+        instances.filter(|&index| Some(index) != self.ground).map(world_bounds).collect()
     }
 }
 

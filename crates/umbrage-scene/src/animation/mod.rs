@@ -128,6 +128,11 @@ impl Scene {
         self.animation = animation;
     }
 
+    /// The length of the longest clip that plays; zero if none does.
+    pub fn duration_s(&self) -> f64 {
+        self.animation.rig.channels.iter().map(|channel| channel.period_s).fold(0.0, f64::max)
+    }
+
     /// The instances whose `world_from_local` changes with time, in order.
     pub fn moving_instances(&self) -> &[usize] {
         &self.animation.moving_instances

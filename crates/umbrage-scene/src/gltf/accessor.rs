@@ -10,24 +10,37 @@ use crate::Error;
 struct Component {
     size: usize,
     decode: fn(&[u8]) -> f64,
-    /// What a normalized integer is divided by.
-    full_scale: Option<f64>,
 }
 
 impl Component {
     fn new(code: u32) -> Option<Self> {
-        let (size, decode, full_scale): (_, fn(&[u8]) -> f64, _) = match code {
-            5120 => (1, |b| b[0].cast_signed().into(), Some(127.0)),
-            5121 => (1, |b| b[0].into(), Some(255.0)),
-            5122 => (2, |b| i16::from_le_bytes([b[0], b[1]]).into(), Some(32767.0)),
-            5123 => (2, |b| u16::from_le_bytes([b[0], b[1]]).into(), Some(65535.0)),
-            5125 => (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into(), None),
-            5126 => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into(), None),
+        let (size, decode): (_, fn(&[u8]) -> f64) = match code {
+            5120 => (1, |b| b[0].cast_signed().into()),
+            5121 => (1, |b| b[0].into()),
+            5122 => (2, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+            5123 => (2, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+            5125 => (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            5126 => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
             _ => return None,
         };
-        Some(Self { size, decode, full_scale })
+        Some(Self { size, decode })
     }
 }
+
+/// What a normalized integer of that format stands for.
+pub(super) fn normalized(stored: f64, component_type: u32) -> f64 {
+    let full_scale = match component_type {
+        5120 => 127.0,
+        5121 => 255.0,
+        5122 => 32767.0,
+        5123 => 65535.0,
+        _ => return stored,
+    };
+    (stored / full_scale).max(-1.0)
+}
+
+/// The elements to read, in rising order and all in range; `None` for every one.
+pub(super) type Picked<'a> = Option<&'a [u32]>;
 
 /// A run of elements in a buffer view.
 struct Run {
@@ -52,14 +65,8 @@ impl Document<'_> {
         }
     }
 
-    /// An accessor's elements as `f32`, which must each have `N` components.
-    pub fn vectors<const N: usize>(
-        &self,
-        index: usize,
-        place: impl Display,
-    ) -> Result<Vec<[f32; N]>, Error> {
-        let numbers = self.numbers(index, N, place)?;
-        Ok(numbers.as_chunks().0.iter().map(|element| element.map(|x| x as f32)).collect())
+    pub fn count(&self, index: usize, place: impl Display) -> Result<usize, Error> {
+        Ok(self.get(&self.root.accessors, index, place)?.count)
     }
 
     /// All components of an accessor in order, as `f64`, which holds every format exactly. Its
@@ -70,28 +77,50 @@ impl Document<'_> {
         width: usize,
         place: impl Display,
     ) -> Result<Vec<f64>, Error> {
-        let numbers = self.unchecked_numbers(index, width, &place)?;
-        match numbers.iter().position(|number| !number.is_finite()) {
-            Some(at) => {
-                let problem =
-                    format!("element {} of accessor {index} is {}", at / width, numbers[at]);
-                Err(self.invalid(place, problem))
-            }
-            None => Ok(numbers),
-        }
+        let numbers = self.elements(index, width, None, &place)?;
+        self.check_finite(&numbers, width, None, index, place)?;
+        Ok(numbers)
     }
 
-    fn unchecked_numbers(
+    /// Fails unless the numbers that were picked from an accessor are all finite.
+    pub fn check_finite(
+        &self,
+        numbers: &[f64],
+        width: usize,
+        picked: Picked,
+        accessor: usize,
+        place: impl Display,
+    ) -> Result<(), Error> {
+        let Some(at) = numbers.iter().position(|number| !number.is_finite()) else { return Ok(()) };
+        let element = picked.map_or(at / width, |picked| picked[at / width] as usize);
+        let problem = format!("element {element} of accessor {accessor} is {}", numbers[at]);
+        Err(self.invalid(place, problem))
+    }
+
+    pub fn check_width(
         &self,
         index: usize,
         width: usize,
         place: impl Display,
-    ) -> Result<Vec<f64>, Error> {
-        let found = self.width(index, &place)?;
-        if found != width {
-            let problem = format!("accessor {index} has {found} components, not {width}");
-            return Err(self.invalid(place, problem));
+    ) -> Result<(), Error> {
+        match self.width(index, &place)? {
+            found if found == width => Ok(()),
+            found => {
+                let problem = format!("accessor {index} has {found} components, not {width}");
+                Err(self.invalid(place, problem))
+            }
         }
+    }
+
+    /// The components of some of an accessor's elements, which may not be finite.
+    pub fn elements(
+        &self,
+        index: usize,
+        width: usize,
+        picked: Picked,
+        place: impl Display,
+    ) -> Result<Vec<f64>, Error> {
+        self.check_width(index, width, place)?;
         let accessor = &self.root.accessors[index];
         let place = format!("accessors[{index}]");
         let run = |view, byte_offset, count| {
@@ -99,10 +128,13 @@ impl Document<'_> {
             Run { view, byte_offset, component_type, normalized, count, width }
         };
         let mut numbers = match accessor.buffer_view {
-            Some(view) => self.read(run(view, accessor.byte_offset, accessor.count), &place)?,
+            Some(view) => {
+                self.read(run(view, accessor.byte_offset, accessor.count), picked, &place)?
+            }
             None => {
-                self.reserve::<f64>(accessor.count.saturating_mul(width), &place)?;
-                vec![0.0; accessor.count * width]
+                let count = picked.map_or(accessor.count, <[u32]>::len);
+                self.reserve::<f64>(count.saturating_mul(width), &place)?;
+                vec![0.0; count * width]
             }
         };
         let Some(sparse) = &accessor.sparse else { return Ok(numbers) };
@@ -115,10 +147,14 @@ impl Document<'_> {
             ..run(sparse.indices.buffer_view, sparse.indices.byte_offset, sparse.count)
         };
         let values = run(sparse.values.buffer_view, sparse.values.byte_offset, sparse.count);
-        let (targets, values) = (self.read(targets, &place)?, self.read(values, &place)?);
+        let (targets, values) =
+            (self.read(targets, None, &place)?, self.read(values, None, &place)?);
         for (&target, value) in targets.iter().zip(values.chunks_exact(width)) {
             let target = self.checked_index(target, accessor.count, "elements", &place)?;
-            numbers[target * width..][..width].copy_from_slice(value);
+            let slot = picked.map_or(Ok(target), |picked| picked.binary_search(&(target as u32)));
+            if let Ok(slot) = slot {
+                numbers[slot * width..][..width].copy_from_slice(value);
+            }
         }
         Ok(numbers)
     }
@@ -138,7 +174,7 @@ impl Document<'_> {
             .invalid(place, format!("index {number} is out of range: there are {count} {things}")))
     }
 
-    fn read(&self, run: Run, place: &str) -> Result<Vec<f64>, Error> {
+    fn read(&self, run: Run, picked: Picked, place: &str) -> Result<Vec<f64>, Error> {
         let component = Component::new(run.component_type).ok_or_else(|| {
             self.invalid(place, format!("unknown component type {}", run.component_type))
         })?;
@@ -157,15 +193,17 @@ impl Document<'_> {
             let size = view.len();
             self.invalid(place, format!("it ends at byte {end}, outside its buffer view of {size}"))
         })?;
-        self.reserve::<f64>(run.count * run.width, place)?;
+        let count = picked.map_or(run.count, <[u32]>::len);
+        self.reserve::<f64>(count * run.width, place)?;
 
-        let full_scale = component.full_scale.filter(|_| run.normalized);
-        let mut numbers = Vec::with_capacity(run.count * run.width);
-        for element in bytes.chunks(stride) {
-            for bytes in element[..element_size].chunks_exact(component.size) {
-                let number = (component.decode)(bytes);
-                numbers.push(full_scale.map_or(number, |scale| (number / scale).max(-1.0)));
-            }
+        let mut numbers = Vec::with_capacity(count * run.width);
+        for slot in 0..count {
+            let element = picked.map_or(slot, |picked| picked[slot] as usize);
+            let components = bytes[element * stride..][..element_size].chunks_exact(component.size);
+            numbers.extend(components.map(component.decode));
+        }
+        if run.normalized {
+            numbers.iter_mut().for_each(|number| *number = normalized(*number, run.component_type));
         }
         Ok(numbers)
     }

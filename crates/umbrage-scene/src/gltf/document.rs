@@ -2,56 +2,74 @@
 
 use std::{
     borrow::Cow,
-    cell::{Cell, OnceCell},
+    cell::{Cell, OnceCell, RefCell},
+    collections::BTreeMap,
     fmt::Display,
-    fs, io,
     path::Path,
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
-use super::schema::Root;
-use crate::Error;
-
-/// How much a file may expand to. A few bytes of JSON can otherwise ask for any amount.
-const MAX_DECODED_BYTES: usize = u32::MAX as usize;
+use super::{container, json, schema::Root};
+use crate::{Error, Limits};
 
 pub(super) struct Document<'a> {
     pub path: &'a Path,
     pub root: Root,
+    pub limits: Limits,
     binary_chunk: Option<&'a [u8]>,
     /// Read on first use, so that a buffer that only an ignored extension needs may be absent.
     buffers: Vec<OnceCell<Vec<u8>>>,
-    decoded_bytes: Cell<usize>,
+    #[cfg(feature = "decoders")]
+    unpacked_views: Vec<OnceCell<Vec<u8>>>,
+    decoded_bytes: Cell<u64>,
+    notes: RefCell<BTreeMap<&'static str, String>>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(path: &'a Path, bytes: &'a [u8]) -> Result<Self, Error> {
-        let (json, binary_chunk) = if bytes.starts_with(b"glTF") {
-            split_glb(bytes).map_err(|problem| invalid(path, "GLB container", problem))?
-        } else {
-            (bytes, None)
+    pub fn parse(path: &'a Path, bytes: &'a [u8], limits: Limits) -> Result<Self, Error> {
+        let mut document = Self {
+            path,
+            root: Root::default(),
+            limits,
+            binary_chunk: None,
+            buffers: Vec::new(),
+            #[cfg(feature = "decoders")]
+            unpacked_views: Vec::new(),
+            decoded_bytes: Cell::new(0),
+            notes: RefCell::default(),
         };
+        let mut json = bytes;
+        if bytes.starts_with(b"glTF") {
+            (json, document.binary_chunk) = container::split_glb(bytes)
+                .map_err(|problem| document.invalid("GLB container", problem))?;
+        }
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         if !json.trim_ascii_start().starts_with(b"{") {
-            return Err(invalid(path, "first bytes", "this is neither glTF JSON nor a GLB file"));
+            let problem = "this is neither glTF JSON nor a GLB file (the JSON has to be in UTF-8)";
+            return Err(document.invalid("first bytes", problem));
         }
-        let root: Root =
-            serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
-                .map_err(|error| match error.path().to_string().as_str() {
-                    "." | "?" => invalid(path, "JSON", error.inner()),
-                    place => invalid(path, place, error.inner()),
-                })?;
-        if !root.asset.version.starts_with("2.") {
-            let problem = format!("glTF {} is not supported, only 2.0", root.asset.version);
-            return Err(invalid(path, "asset.version", problem));
-        }
-        let buffers = vec![OnceCell::new(); root.buffers.len()];
-        Ok(Self { path, root, binary_chunk, buffers, decoded_bytes: Cell::new(0) })
+        document.reserve::<u8>(json::parsed_bytes(json), "JSON")?;
+        let root =
+            json::parse(json).map_err(|(place, problem)| document.invalid(place, problem))?;
+        document.buffers.resize(root.buffers.len(), OnceCell::new());
+        #[cfg(feature = "decoders")]
+        document.unpacked_views.resize(root.buffer_views.len(), OnceCell::new());
+        Ok(Self { root, ..document })
     }
 
     pub fn invalid(&self, place: impl Display, problem: impl Display) -> Error {
-        invalid(self.path, place, problem)
+        let (place, problem) = (place.to_string(), problem.to_string());
+        Error::Invalid { path: self.path.into(), place, problem }
+    }
+
+    /// Keeps a note for the user, if it is the first on its topic.
+    pub fn note(&self, topic: &'static str, sentence: impl FnOnce() -> String) {
+        self.notes.borrow_mut().entry(topic).or_insert_with(sentence);
+    }
+
+    pub fn take_notes(&self) -> impl Iterator<Item = String> {
+        self.notes.take().into_values()
     }
 
     /// Follows an index that was found at `place`.
@@ -65,27 +83,62 @@ impl<'a> Document<'a> {
         list.get(index).ok_or_else(|| self.invalid(place, problem()))
     }
 
+    /// Fails if there are more `things` than one of the limits allows.
+    pub fn check(
+        &self,
+        count: u64,
+        limit: u64,
+        things: &str,
+        place: impl Display,
+    ) -> Result<(), Error> {
+        if count <= limit {
+            return Ok(());
+        }
+        Err(self.invalid(place, format!("{count} {things} are over the limit of {limit}")))
+    }
+
     /// Counts `count` values against the limit, before they are allocated.
     pub fn reserve<T>(&self, count: usize, place: impl Display) -> Result<(), Error> {
-        let total = count.saturating_mul(size_of::<T>()).saturating_add(self.decoded_bytes.get());
-        self.decoded_bytes.set(total);
-        if total >= MAX_DECODED_BYTES {
-            return Err(self.invalid(place, "the scene decodes to more than the limit of 4 GiB"));
+        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
+        if bytes > self.room_bytes() {
+            let limit_mib = self.limits.decoded_bytes >> 20;
+            let problem = format!("the scene decodes to more than the limit of {limit_mib} MiB");
+            return Err(self.invalid(place, problem));
         }
+        self.decoded_bytes.set(self.decoded_bytes.get() + bytes);
         Ok(())
+    }
+
+    /// How much more may be decoded.
+    pub fn room_bytes(&self) -> u64 {
+        self.limits.decoded_bytes - self.decoded_bytes.get()
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
     pub fn view(&self, index: usize, place: impl Display) -> Result<(&[u8], Option<usize>), Error> {
         let view = self.get(&self.root.buffer_views, index, format_args!("{place}.bufferView"))?;
         let place = format!("bufferViews[{index}]");
-        let buffer = self.buffer(view.buffer, format_args!("{place}.buffer"))?;
-        let (offset, length) = (view.byte_offset, view.byte_length);
-        let bytes = buffer.get(offset..offset.saturating_add(length)).ok_or_else(|| {
+        let stride = view.byte_stride.filter(|&stride| stride > 0);
+        #[cfg(feature = "decoders")]
+        if let Some(packed) = &view.extensions.meshopt {
+            let decode = || super::decoders::meshopt::decode(self, packed, &place);
+            return Ok((kept(&self.unpacked_views[index], decode)?, stride));
+        }
+        Ok((self.slice(view.buffer, view.byte_offset, view.byte_length, &place)?, stride))
+    }
+
+    pub fn slice(
+        &self,
+        buffer: usize,
+        offset: usize,
+        length: usize,
+        place: &str,
+    ) -> Result<&[u8], Error> {
+        let buffer = self.buffer(buffer, format_args!("{place}.buffer"))?;
+        buffer.get(offset..offset.saturating_add(length)).ok_or_else(|| {
             let size = buffer.len();
             self.invalid(place, format!("{length} bytes at {offset} overrun a buffer of {size}"))
-        })?;
-        Ok((bytes, view.byte_stride.filter(|&stride| stride > 0)))
+        })
     }
 
     fn buffer(&self, index: usize, place: impl Display) -> Result<&[u8], Error> {
@@ -95,11 +148,7 @@ impl<'a> Document<'a> {
             let chunk = self.binary_chunk.filter(|_| index == 0);
             return chunk.ok_or_else(|| self.invalid(place, "has no URI and no binary chunk"));
         };
-        if let Some(bytes) = self.buffers[index].get() {
-            return Ok(bytes);
-        }
-        let bytes = self.fetch(uri, &place)?;
-        Ok(self.buffers[index].get_or_init(|| bytes))
+        kept(&self.buffers[index], || self.fetch(uri, &place))
     }
 
     /// The bytes of a data URI, or of a file named relative to the scene.
@@ -120,49 +169,20 @@ impl<'a> Document<'a> {
             if name.contains("://") || name.starts_with("//") {
                 return Err(self.invalid(place, format!("`{uri}` is not a local file")));
             }
-            read_file(&self.path.parent().unwrap_or(self.path).join(name))?
+            container::read_file(&self.path.parent().unwrap_or(self.path).join(name), &self.limits)?
         };
         self.reserve::<u8>(bytes.len(), place)?;
         Ok(bytes)
     }
 }
 
-/// Reads a regular file. A pipe or a device might never end.
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let read = || match fs::metadata(path)? {
-        file if !file.is_file() => Err(io::Error::other("it is not a regular file")),
-        file if file.len() > MAX_DECODED_BYTES as u64 => Err(io::Error::other("it is over 4 GiB")),
-        _ => fs::read(path),
-    };
-    read().map_err(|cause| Error::Read { path: path.into(), cause })
-}
-
-fn invalid(path: &Path, place: impl Display, problem: impl Display) -> Error {
-    Error::Invalid { path: path.into(), place: place.to_string(), problem: problem.to_string() }
-}
-
-/// The JSON chunk and the binary chunk of a GLB file.
-fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
-    let cut_short = || format!("the file is cut short, at {} bytes", bytes.len());
-    let word = |bytes: &[u8], at: usize| {
-        let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short);
-        word.map(|&word| u32::from_le_bytes(word) as usize)
-    };
-    let version = word(bytes, 4)?;
-    if version != 2 {
-        return Err(format!("version {version} is not supported, only 2"));
+/// The bytes in a cell, which `make` fills on first use.
+fn kept(
+    cell: &OnceCell<Vec<u8>>,
+    make: impl FnOnce() -> Result<Vec<u8>, Error>,
+) -> Result<&[u8], Error> {
+    if let Some(bytes) = cell.get() {
+        return Ok(bytes);
     }
-    let mut rest = bytes.get(12..word(bytes, 8)?.max(12)).ok_or_else(cut_short)?;
-    let (mut json, mut binary) = (None, None);
-    while !rest.is_empty() {
-        let (chunk, after) =
-            rest.split_at_checked(word(rest, 0)?.saturating_add(8)).ok_or_else(cut_short)?;
-        match chunk.split_at(8) {
-            ([.., b'J', b'S', b'O', b'N'], data) => json = json.or(Some(data)),
-            ([.., b'B', b'I', b'N', 0], data) => binary = binary.or(Some(data)),
-            _ => {}
-        }
-        rest = after;
-    }
-    Ok((json.ok_or("there is no JSON chunk")?, binary))
+    make().map(|bytes| cell.get_or_init(|| bytes).as_slice())
 }

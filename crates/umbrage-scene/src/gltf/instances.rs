@@ -4,7 +4,13 @@ use std::{collections::HashMap, sync::Arc};
 
 use glam::{DAffine3, DMat4, DVec3};
 
-use super::{document::Document, material::Materials, primitive, schema};
+use super::{
+    document::Document,
+    extras::{Extras, MeshFlags},
+    hierarchy::Hierarchy,
+    material::Materials,
+    primitive, schema,
+};
 use crate::{
     Error, Instance, Pose, Scene,
     animation::{Attachment, Joint, Rig, unit_rotation},
@@ -20,39 +26,65 @@ struct Part {
     joints_needed: usize,
 }
 
+/// All that decides a primitive's mesh. Exporters repeat it to give one shape several materials.
+#[derive(PartialEq, Eq, Hash)]
+struct ShapeKey<'a> {
+    attributes: &'a schema::Attributes,
+    targets: &'a [schema::Attributes],
+    indices: Option<usize>,
+    mode: Option<u32>,
+    draco_view: Option<usize>,
+    uv_set: u32,
+    uv_transform_bits: [u32; 6],
+}
+
 pub(super) struct Instancer<'a> {
     document: &'a Document<'a>,
-    rig_nodes: &'a [usize],
-    materials: Materials,
-    parts: HashMap<usize, Vec<Part>>,
+    hierarchy: &'a Hierarchy,
+    pub materials: Materials,
+    shapes: HashMap<ShapeKey<'a>, Part>,
+    meshes: HashMap<usize, (Arc<[Part]>, MeshFlags)>,
     skins: HashMap<usize, Arc<[Joint]>>,
+    stored_triangles: u64,
+    placed_triangles: u64,
     pub primitives_without_triangles: usize,
 }
 
 impl<'a> Instancer<'a> {
-    pub fn new(document: &'a Document<'a>, rig_nodes: &'a [usize]) -> Self {
-        let (materials, parts, skins) = Default::default();
-        Self { document, rig_nodes, materials, parts, skins, primitives_without_triangles: 0 }
+    pub fn new(document: &'a Document<'a>, hierarchy: &'a Hierarchy) -> Self {
+        Self {
+            document,
+            hierarchy,
+            materials: Materials::default(),
+            shapes: HashMap::new(),
+            meshes: HashMap::new(),
+            skins: HashMap::new(),
+            stored_triangles: 0,
+            placed_triangles: 0,
+            primitives_without_triangles: 0,
+        }
     }
 
     /// Adds the instances of the file's node of that index, for the rig to place.
     pub fn add(&mut self, index: usize, scene: &mut Scene, rig: &mut Rig) -> Result<(), Error> {
         let document = self.document;
-        let (stored, node) = (&document.root.nodes[index], self.rig_nodes[index]);
+        let (stored, node) = (&document.root.nodes[index], self.hierarchy.rig_nodes[index]);
         let Some(mesh) = stored.mesh else { return Ok(()) };
         let place = format!("nodes[{index}]");
-        let parts = self.parts(mesh, &place, scene)?;
+        let (parts, mesh_flags) = self.mesh(mesh, &place, scene)?;
+        let flags = (Extras::of_node(document, index).mesh_flags())
+            .or(mesh_flags)
+            .or(self.hierarchy.inherited[index].flags);
         let skin = stored.skin.map(|skin| self.skin(skin, &place)).transpose()?;
         let copies = copies(document, stored, &place)?;
-        document
-            .reserve::<(Instance, Attachment)>(parts.len().saturating_mul(copies.len()), &place)?;
+        self.admit(&parts, copies.len(), scene, &place)?;
         if stored.weights.is_none() {
             let weights = &document.root.meshes[mesh].weights;
             document.reserve::<f32>(weights.len(), &place)?;
             rig.nodes[node].morph_weights.clone_from(weights);
         }
 
-        for Part { mesh, material, joints_needed } in parts {
+        for &Part { mesh, material, joints_needed } in parts.iter() {
             let joints = skin.clone().filter(|_| joints_needed > 0);
             let joint_count = joints.as_ref().map_or(0, |joints| joints.len());
             if joints.is_some() && joints_needed > joint_count {
@@ -62,7 +94,14 @@ impl<'a> Instancer<'a> {
             }
             let target_count = scene.meshes[mesh].morph_targets.len();
             document.reserve::<f32>(16 * joint_count + target_count, &place)?;
-            let pose = (joint_count + target_count > 0).then(|| {
+            let is_posed = joint_count + target_count > 0;
+            if is_posed {
+                // Whoever draws it keeps posed vertices for each copy, and visits every target.
+                let vertices = scene.meshes[mesh].positions.len().saturating_mul(copies.len());
+                let vertex_bytes = size_of::<[[f32; 3]; 2]>() + target_count;
+                document.reserve::<u8>(vertices.saturating_mul(vertex_bytes), &place)?;
+            }
+            let pose = is_posed.then(|| {
                 let pose = Pose { morph_weights: vec![0.0; target_count], ..Pose::default() };
                 append(&mut scene.poses, pose)
             });
@@ -70,9 +109,12 @@ impl<'a> Instancer<'a> {
             for &node_from_local in
                 copies.iter().take(if joints.is_some() { 1 } else { usize::MAX })
             {
-                let world_from_local = DAffine3::IDENTITY;
-                let instance =
-                    scene.add_instance(Instance { mesh, material, world_from_local, pose });
+                let instance = scene.add_instance(Instance {
+                    pose,
+                    casts: flags.casts(),
+                    appearance: flags.appearance(),
+                    ..Instance::new(mesh, material, DAffine3::IDENTITY)
+                });
                 rig.attachments.push(match joints.clone() {
                     Some(joints) => Attachment::Skin { instance, joints },
                     None => Attachment::Instance { instance, node, node_from_local },
@@ -85,26 +127,76 @@ impl<'a> Instancer<'a> {
         Ok(())
     }
 
-    fn parts(&mut self, mesh: usize, place: &str, scene: &mut Scene) -> Result<Vec<Part>, Error> {
-        if let Some(parts) = self.parts.get(&mesh) {
-            return Ok(parts.clone());
+    /// Counts `copies` of each part against the limits.
+    fn admit(
+        &mut self,
+        parts: &[Part],
+        copies: usize,
+        scene: &Scene,
+        place: &str,
+    ) -> Result<(), Error> {
+        let (document, limits) = (self.document, self.document.limits);
+        let added = parts.len().saturating_mul(copies);
+        let instances = added.saturating_add(scene.instances.len()) as u64;
+        document.check(instances, limits.instances, "instances", place)?;
+        let each: u64 = parts.iter().map(|it| scene.meshes[it.mesh].triangle_count() as u64).sum();
+        let placed = self.placed_triangles.saturating_add(each.saturating_mul(copies as u64));
+        self.placed_triangles = placed;
+        document.check(placed, limits.placed_triangles, "triangles in instances", place)?;
+        document.reserve::<(Instance, Attachment)>(added, place)
+    }
+
+    fn mesh(
+        &mut self,
+        mesh: usize,
+        place: &str,
+        scene: &mut Scene,
+    ) -> Result<(Arc<[Part]>, MeshFlags), Error> {
+        if let Some(known) = self.meshes.get(&mesh) {
+            return Ok(known.clone());
         }
         let document = self.document;
         let stored = document.get(&document.root.meshes, mesh, format_args!("{place}.mesh"))?;
         let mut parts = Vec::new();
         for (index, primitive) in stored.primitives.iter().enumerate() {
-            let place = format!("meshes[{mesh}].primitives[{index}]");
-            let (material, uv_source) =
-                self.materials.resolve(document, primitive.material, &place, scene)?;
-            let Some(mesh) = primitive::read(document, primitive, uv_source, &place)? else {
-                self.primitives_without_triangles += 1;
-                continue;
-            };
+            match self.part(primitive, &format!("meshes[{mesh}].primitives[{index}]"), scene)? {
+                Some(part) => parts.push(part),
+                None => self.primitives_without_triangles += 1,
+            }
+        }
+        let flags =
+            Extras { document, value: &stored.extras, place: ("meshes", mesh) }.mesh_flags();
+        Ok(self.meshes.entry(mesh).or_insert((parts.into(), flags)).clone())
+    }
+
+    fn part(
+        &mut self,
+        primitive: &'a schema::Primitive,
+        place: &str,
+        scene: &mut Scene,
+    ) -> Result<Option<Part>, Error> {
+        let document = self.document;
+        let (material, uv_source) = self.materials.resolve(document, primitive.material, place)?;
+        let key = ShapeKey {
+            attributes: &primitive.attributes,
+            targets: &primitive.targets,
+            indices: primitive.indices,
+            mode: primitive.mode,
+            draco_view: primitive.extensions.draco.as_ref().map(|draco| draco.buffer_view),
+            uv_set: uv_source.set,
+            uv_transform_bits: uv_source.texture_from_stored.to_cols_array().map(f32::to_bits),
+        };
+        if let Some(&known) = self.shapes.get(&key) {
+            return Ok(Some(Part { material, ..known }));
+        }
+        let mesh =
+            primitive::read(document, primitive, uv_source, &mut self.stored_triangles, place)?;
+        Ok(mesh.map(|mesh| {
             let last_joint = mesh.influences.iter().flat_map(|influences| influences.joints).max();
             let joints_needed = last_joint.map_or(0, |joint| usize::from(joint) + 1);
-            parts.push(Part { mesh: scene.add_mesh(mesh), material, joints_needed });
-        }
-        Ok(self.parts.entry(mesh).or_insert(parts).clone())
+            let part = Part { mesh: scene.add_mesh(mesh), material, joints_needed };
+            *self.shapes.entry(key).or_insert(part)
+        }))
     }
 
     fn skin(&mut self, index: usize, place: &str) -> Result<Arc<[Joint]>, Error> {
@@ -126,7 +218,11 @@ impl<'a> Instancer<'a> {
                 None => DMat4::IDENTITY,
             };
             joints.push(Joint {
-                node: *document.get(self.rig_nodes, node, format_args!("skins[{index}].joints"))?,
+                node: *document.get(
+                    &self.hierarchy.rig_nodes,
+                    node,
+                    format_args!("skins[{index}].joints"),
+                )?,
                 joint_from_bind: DAffine3::from_mat4(matrix),
             });
         }
@@ -139,7 +235,12 @@ fn copies(document: &Document, node: &schema::Node, place: &str) -> Result<Vec<D
     let Some(instancing) = &node.extensions.instancing else { return Ok(vec![DAffine3::IDENTITY]) };
     let place = format!("{place}.extensions.EXT_mesh_gpu_instancing");
     let read = |name: &str, width| match instancing.attributes.get(name) {
-        Some(&accessor) => document.numbers(accessor, width, format_args!("{place}.{name}")),
+        Some(&accessor) => {
+            let place = format!("{place}.{name}");
+            let count = document.count(accessor, &place)? as u64;
+            document.check(count, document.limits.instances, "instances", &place)?;
+            document.numbers(accessor, width, place)
+        }
         None => Ok(Vec::new()),
     };
     let (translations, rotations, scales) =

@@ -1,17 +1,24 @@
-//! glTF materials, with their textures and images.
+//! glTF materials, with their textures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use glam::{Affine2, DVec4, Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::{document::Document, schema};
+use super::{
+    document::Document,
+    images::{self, Need},
+    schema,
+};
 use crate::{
-    AlphaMode, Error, Filter, Image, Material, Scene, Texture, Wrap, material::linear_from_srgb,
+    AlphaMode, Error, Filter, Material, Scene, Texture, Wrap, material::linear_from_srgb,
+    scene::append,
 };
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
+/// The share of light that the clearest glass passes.
+const GLASS_TRANSMITTANCE: f32 = 0.9;
 
 /// Where a material's base colour texture gets its coordinates.
 #[derive(Clone, Copy, Default)]
@@ -35,106 +42,159 @@ impl UvSource {
     }
 }
 
-/// Adds each material and image to the scene when it is first used.
+/// The materials in use. They are converted together, so that their images decode side by side.
 #[derive(Default)]
 pub(super) struct Materials {
-    materials: HashMap<Option<usize>, (usize, UvSource)>,
-    images: HashMap<usize, usize>,
-    image_means: HashMap<usize, Vec4>,
+    /// The file's index for each of the scene's; `None` for primitives that name no material.
+    used: Vec<Option<usize>>,
+    scene_indices: HashMap<Option<usize>, usize>,
+}
+
+/// A material's textures, with the file's image indices.
+#[derive(Default)]
+struct Textures {
+    base_color: Option<Texture>,
+    // The rest count only by their means. Their factors are usually one, and alone would turn a
+    // whole object to metal or glass, or set it glowing.
+    surface: Option<Texture>,
+    emissive: Option<Texture>,
+    transmission: Option<Texture>,
 }
 
 impl Materials {
-    /// The scene's index for a material of the file.
-    ///
-    /// A primitive with no material is matt: glTF's default is a metal, which hides shadows.
+    /// The index that a material of the file will have in the scene.
     pub fn resolve(
         &mut self,
         document: &Document,
         index: Option<usize>,
         place: &str,
-        scene: &mut Scene,
     ) -> Result<(usize, UvSource), Error> {
-        if let Some(&known) = self.materials.get(&index) {
-            return Ok(known);
-        }
-        let (mut material, mut uv_source) = Default::default();
-        if let Some(index) = index {
-            let stored =
-                document.get(&document.root.materials, index, format!("{place}.material"))?;
-            material = self.convert(document, stored, &format!("materials[{index}]"), scene)?;
-            let usage = stored.pbr_metallic_roughness.base_color_texture.as_ref();
-            uv_source = usage.map(UvSource::new).unwrap_or_default();
-        }
-        Ok(*self.materials.entry(index).or_insert((scene.add_material(material), uv_source)))
+        let stored = index
+            .map(|index| {
+                document.get(&document.root.materials, index, format_args!("{place}.material"))
+            })
+            .transpose()?;
+        let uv_source = stored.and_then(|it| base_color(it).1.as_ref()).map(UvSource::new);
+        let known = self.scene_indices.entry(index);
+        Ok((*known.or_insert_with(|| append(&mut self.used, index)), uv_source.unwrap_or_default()))
     }
 
-    fn convert(
-        &mut self,
-        document: &Document,
-        stored: &schema::Material,
-        place: &str,
-        scene: &mut Scene,
-    ) -> Result<Material, Error> {
-        let pbr = &stored.pbr_metallic_roughness;
-        let mut base_color_texture = texture(document, &pbr.base_color_texture, place)?;
-        if let Some(Texture { image, .. }) = &mut base_color_texture {
-            if !self.images.contains_key(image) {
-                self.images.insert(*image, scene.add_image(decode(document, *image)?));
-            }
-            *image = self.images[image];
-        }
-        let surface = self.mean(document, &pbr.metallic_roughness_texture, place)?;
-        let glow =
-            linear_from_srgb(self.mean(document, &stored.emissive_texture, place)?.truncate());
-        let strength = stored.extensions.emissive.emissive_strength.unwrap_or(1.0);
-        Ok(Material {
-            base_color: pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from),
-            base_color_texture,
-            metallic: pbr.metallic_factor.unwrap_or(1.0) * surface.z,
-            roughness: pbr.roughness_factor.unwrap_or(1.0) * surface.y,
-            emissive: Vec3::from(stored.emissive_factor) * strength * glow,
-            alpha_mode: match stored.alpha_mode {
-                schema::AlphaMode::Opaque => AlphaMode::Opaque,
-                schema::AlphaMode::Blend => AlphaMode::Blend,
-                schema::AlphaMode::Mask => {
-                    AlphaMode::Mask { cutoff: stored.alpha_cutoff.unwrap_or(0.5) }
-                }
-            },
-            double_sided: stored.double_sided,
-        })
-    }
-
-    /// The mean of a texture that the model has no room for. Its factor is usually one, and alone
-    /// would turn a whole object to metal or set it glowing.
-    fn mean(
-        &mut self,
-        document: &Document,
-        usage: &Option<schema::TextureUse>,
-        place: &str,
-    ) -> Result<Vec4, Error> {
-        let Some(Texture { image, .. }) = texture(document, usage, place)? else {
-            return Ok(Vec4::ONE);
+    pub fn add_to(&self, document: &Document, scene: &mut Scene) -> Result<(), Error> {
+        let textures_of = |index: &Option<usize>| match *index {
+            Some(index) => Textures::read(document, index),
+            None => Ok(Textures::default()),
         };
-        if let Some(&mean) = self.image_means.get(&image) {
-            return Ok(mean);
+        let textures: Vec<_> = self.used.iter().map(textures_of).collect::<Result<_, _>>()?;
+        let means = textures.iter().flat_map(|it| [it.surface, it.emissive, it.transmission]);
+        let mut needs: BTreeMap<_, _> = means.flatten().map(|it| (it.image, Need::Mean)).collect();
+        needs.extend(textures.iter().filter_map(|it| Some((it.base_color?.image, Need::Texels))));
+        let mut decoded = images::decode(document, needs)?;
+        let scene_images: HashMap<_, _> = (decoded.iter_mut())
+            .filter_map(|(&index, image)| Some((index, scene.add_image(image.texels.take()?))))
+            .collect();
+
+        let mean =
+            |texture: Option<Texture>| texture.map_or(Vec4::ONE, |it| decoded[&it.image].mean);
+        for (index, textures) in self.used.iter().zip(textures) {
+            let in_scene = |it: Texture| Texture { image: scene_images[&it.image], ..it };
+            // A primitive with no material is matt: glTF's default is a metal, which hides shadows.
+            let material = index.map_or_else(Material::default, |index| {
+                convert(&document.root.materials[index], &textures, mean)
+            });
+            let base_color_texture = textures.base_color.map(in_scene);
+            scene.add_material(Material { base_color_texture, ..material });
         }
-        let decoded = decode(document, image)?;
-        let sum: DVec4 = decoded.pixels().map(|pixel| DVec4::from(pixel.0.map(f64::from))).sum();
-        let mean = (sum / (255.0 * decoded.pixels().len() as f64)).as_vec4();
-        Ok(*self.image_means.entry(image).or_insert(mean))
+        Ok(())
     }
 }
 
-/// A texture with the file's own image index, or `None` if only an extension gives it an image.
+impl Textures {
+    fn read(document: &Document, index: usize) -> Result<Self, Error> {
+        let stored = &document.root.materials[index];
+        let read = |usage| texture(document, usage, index);
+        let extensions = &stored.extensions;
+        let surface = match &extensions.glossy {
+            Some(glossy) => &glossy.specular_glossiness_texture,
+            None => &stored.pbr_metallic_roughness.metallic_roughness_texture,
+        };
+        Ok(Self {
+            base_color: read(base_color(stored).1)?,
+            surface: read(surface)?,
+            emissive: read(&stored.emissive_texture)?,
+            transmission: read(&extensions.glass.transmission_texture)?,
+        })
+    }
+}
+
+fn base_color(stored: &schema::Material) -> (Option<[f32; 4]>, &Option<schema::TextureUse>) {
+    let pbr = &stored.pbr_metallic_roughness;
+    match &stored.extensions.glossy {
+        Some(glossy) => (glossy.diffuse_factor, &glossy.diffuse_texture),
+        None => (pbr.base_color_factor, &pbr.base_color_texture),
+    }
+}
+
+/// Everything but the base colour's texture. Exporters write factors a little outside their ranges.
+fn convert(
+    stored: &schema::Material,
+    textures: &Textures,
+    mean: impl Fn(Option<Texture>) -> Vec4,
+) -> Material {
+    let (pbr, extensions) = (&stored.pbr_metallic_roughness, &stored.extensions);
+    let share = |factor: Option<f32>| factor.unwrap_or(1.0).clamp(0.0, 1.0);
+    let surface = mean(textures.surface);
+    let (metallic, roughness) = match (&extensions.unlit, &extensions.glossy) {
+        // A surface that took no light would show no shadow.
+        (Some(_), _) => (0.0, 1.0),
+        (None, Some(glossy)) => (0.0, 1.0 - share(glossy.glossiness_factor) * surface.w),
+        (None, None) => {
+            (share(pbr.metallic_factor) * surface.z, share(pbr.roughness_factor) * surface.y)
+        }
+    };
+    let glow = Vec3::from(stored.emissive_factor)
+        * extensions.emissive.emissive_strength.unwrap_or(1.0)
+        * linear_from_srgb(mean(textures.emissive).truncate());
+    let mut material = Material {
+        base_color: base_color(stored).0.map_or(Vec4::ONE, Vec4::from).clamp(Vec4::ZERO, Vec4::ONE),
+        base_color_texture: None,
+        metallic,
+        roughness,
+        emissive: if glow.is_finite() { glow.max(Vec3::ZERO) } else { Vec3::ZERO },
+        alpha_mode: match stored.alpha_mode {
+            schema::AlphaMode::Opaque => AlphaMode::Opaque,
+            schema::AlphaMode::Blend => AlphaMode::Blend,
+            schema::AlphaMode::Mask => {
+                AlphaMode::Mask { cutoff: stored.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) }
+            }
+        },
+        double_sided: stored.double_sided,
+    };
+    let transmitted = extensions.glass.transmission_factor.clamp(0.0, 1.0)
+        * mean(textures.transmission).x
+        * (1.0 - metallic);
+    // A cutout keeps its holes, which blending would blur.
+    if transmitted > 0.0 && !matches!(material.alpha_mode, AlphaMode::Mask { .. }) {
+        let coverage =
+            if material.alpha_mode == AlphaMode::Opaque { 1.0 } else { material.base_color.w };
+        material.base_color.w = coverage * (1.0 - GLASS_TRANSMITTANCE * transmitted);
+        material.alpha_mode = AlphaMode::Blend;
+    }
+    material
+}
+
+/// A texture with the file's own image index, or `None` if only an unknown extension gives it one.
 fn texture(
     document: &Document,
     usage: &Option<schema::TextureUse>,
-    place: &str,
+    material: usize,
 ) -> Result<Option<Texture>, Error> {
     let Some(schema::TextureUse { index, .. }) = *usage else { return Ok(None) };
     let root = &document.root;
-    let stored = document.get(&root.textures, index, format_args!("a texture of {place}"))?;
-    let Some(image) = stored.source else { return Ok(None) };
+    let place = format_args!("a texture of materials[{material}]");
+    let stored = document.get(&root.textures, index, place)?;
+    let schema::TextureExtensions { basisu, webp } = &stored.extensions;
+    let compressed = basisu.source.or(webp.source).filter(|_| cfg!(feature = "decoders"));
+    let Some(image) = compressed.or(stored.source) else { return Ok(None) };
     document.get(&root.images, image, format_args!("textures[{index}].source"))?;
     let mut texture = Texture { image, ..Texture::default() };
     if let Some(sampler) = stored.sampler {
@@ -150,23 +210,4 @@ fn texture(
         }
     }
     Ok(Some(texture))
-}
-
-fn decode(document: &Document, index: usize) -> Result<Image, Error> {
-    let place = format!("images[{index}]");
-    let stored = &document.root.images[index];
-    let decoded = match (stored.buffer_view, &stored.uri) {
-        (Some(view), _) => image::load_from_memory(document.view(view, &place)?.0),
-        (None, Some(uri)) => image::load_from_memory(&document.fetch(uri, &place)?),
-        (None, None) => return Err(document.invalid(place, "has no URI and no buffer view")),
-    };
-    let decoded = decoded.map_err(|error| {
-        document.invalid(&place, format!("cannot be decoded as PNG or JPEG: {error}"))
-    })?;
-    let texels = decoded.width() as usize * decoded.height() as usize;
-    if texels == 0 {
-        return Err(document.invalid(place, "has no pixels"));
-    }
-    document.reserve::<[u8; 4]>(texels, place)?;
-    Ok(decoded.into_rgba8())
 }

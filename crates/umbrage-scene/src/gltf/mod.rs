@@ -2,9 +2,15 @@
 
 mod accessor;
 mod clips;
+mod container;
+#[cfg(feature = "decoders")]
+mod decoders;
 mod document;
+mod extras;
 mod hierarchy;
+mod images;
 mod instances;
+mod json;
 mod material;
 mod optics;
 mod primitive;
@@ -12,75 +18,78 @@ mod schema;
 
 use std::path::Path;
 
-use glam::dvec3;
-
 use self::{document::Document, hierarchy::Hierarchy, instances::Instancer};
-use crate::{
-    Camera, Error, Light, Scene,
-    animation::{Attachment, Rig},
-    scene::append,
-};
+use crate::{Contents, Error, LoadOptions, Scene, animation::Rig};
 
-const EXTENSIONS: [&str; 5] = [
+const EXTENSIONS: [&str; 9] = [
     "EXT_mesh_gpu_instancing",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_node_visibility",
     "KHR_texture_transform",
 ];
 
-pub(crate) fn load(path: &Path) -> Result<Scene, Error> {
-    let bytes = document::read_file(path)?;
-    let document = &Document::parse(path, &bytes)?;
-    let is_unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str());
-    if let Some(extension) = document.root.extensions_required.iter().find(is_unknown).cloned() {
+pub(crate) fn load(path: &Path, options: &LoadOptions) -> Result<Scene, Error> {
+    let bytes = container::read_file(path, &options.limits)?;
+    let document = &Document::parse(path, &bytes, options.limits)?;
+    let root = &document.root;
+    if let Some(extension) = root.extensions_required.iter().find(|name| !is_supported(name)) {
+        let extension = extension.clone();
         return Err(Error::UnsupportedExtension { path: path.into(), extension });
     }
 
     let (mut scene, mut rig) = (Scene::default(), Rig::default());
-    let Hierarchy { rig_nodes, shown } = Hierarchy::read(document, &mut rig)?;
-    let mut instancer = Instancer::new(document, &rig_nodes);
-    let mut has_camera = false;
-    for index in shown {
+    let hierarchy = Hierarchy::read(document, &options.scene, &mut rig)?;
+    let cameras = optics::add_camera(document, &hierarchy, &options.camera, &mut scene, &mut rig)?;
+    let clips = clips::play(document, &hierarchy.rig_nodes, &options.clip, &mut rig)?;
+    let mut instancer = Instancer::new(document, &hierarchy);
+    for &index in hierarchy.shown.iter().filter(|&&index| hierarchy.inherited[index].is_visible) {
         instancer.add(index, &mut scene, &mut rig)?;
-        let (stored, node) = (&document.root.nodes[index], rig_nodes[index]);
-        let place = format!("nodes[{index}]");
-        if let Some(punctual) = &stored.extensions.punctual {
-            let light = append(&mut scene.lights, optics::light(document, punctual.light, &place)?);
-            rig.attachments.push(Attachment::Light { light, node });
-        }
-        if let Some(camera) = stored.camera.filter(|_| !has_camera) {
-            scene.camera.projection = optics::projection(document, camera, &place)?;
-            rig.attachments.push(Attachment::Camera { node });
-            has_camera = true;
-        }
+        optics::add_light(document, index, hierarchy.rig_nodes[index], &mut scene, &mut rig)?;
     }
-    let clips_left_out = clips::play(document, &rig_nodes, &mut rig)?;
+    instancer.materials.add_to(document, &mut scene)?;
     scene.animate(rig, Vec::new());
-    check_finite(document, &scene)?;
-
-    if !has_camera {
-        scene.camera = Camera::framing(&scene.bounds());
+    if !cameras.iter().any(|camera| camera.is_used) {
+        scene.frame();
     }
     if scene.lights.is_empty() {
-        // From behind the framing camera's left shoulder, so that shadows fall where it sees them.
-        scene.lights.push(Light::sun(dvec3(0.55, -0.7, -0.45)));
+        scene.add_default_sun();
     }
+    check_finite(document, &scene)?;
 
-    let ignored: Vec<_> =
-        document.root.extensions_used.iter().filter(is_unknown).cloned().collect();
-    if !ignored.is_empty() {
-        scene.notes.push(format!("ignored optional extensions: {}", ignored.join(", ")));
-    }
-    if let count @ 1.. = instancer.primitives_without_triangles {
-        scene.notes.push(format!("primitives passed over as points, lines or empty: {count}"));
-    }
-    if let count @ 1.. = clips_left_out {
-        scene
-            .notes
-            .push(format!("clips not played, as an earlier one moves the same nodes: {count}"));
-    }
+    scene.notes.extend(passed_over(document, instancer.primitives_without_triangles));
+    scene.notes.extend(document.take_notes());
+    scene.contents = Contents {
+        generator: root.asset.generator.clone(),
+        extensions: root.extensions_used.clone(),
+        scenes: hierarchy.scenes,
+        cameras,
+        clips,
+    };
     Ok(scene)
+}
+
+fn is_supported(extension: &str) -> bool {
+    #[cfg(feature = "decoders")]
+    if decoders::EXTENSIONS.contains(&extension) {
+        return true;
+    }
+    EXTENSIONS.contains(&extension)
+}
+
+/// One note for all that a picture will lack.
+fn passed_over(document: &Document, primitives: usize) -> Option<String> {
+    let plural = if primitives == 1 { "" } else { "s" };
+    let primitives = (primitives > 0)
+        .then(|| format!("{primitives} primitive{plural} of points, lines or no triangle"));
+    let extensions = document.root.extensions_used.iter().filter(|name| !is_supported(name));
+    let parts: Vec<_> =
+        primitives.into_iter().chain(extensions.map(|name| format!("extension {name}"))).collect();
+    (!parts.is_empty()).then(|| format!("passed over: {}", parts.join("; ")))
 }
 
 /// Every number in the file is finite by now, but their products may not be.

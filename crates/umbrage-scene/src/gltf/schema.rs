@@ -3,9 +3,12 @@
 //! The `gltf` crate is not used: it rounds transforms to `f32`, refuses files with harmless
 //! mistakes, and panics on some harmful ones. Here an index is checked where it is followed.
 
-use std::collections::HashMap;
+#![cfg_attr(not(feature = "decoders"), allow(dead_code))]
 
-use serde::Deserialize;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
 
 use crate::animation::Interpolation;
 
@@ -27,7 +30,7 @@ fn empty<T: Default>() -> T {
 }
 
 /// Accessor indices by attribute name.
-pub(super) type Attributes = HashMap<String, usize>;
+pub(super) type Attributes = BTreeMap<String, usize>;
 
 objects! {
     Root {
@@ -50,14 +53,15 @@ objects! {
         buffer_views: Vec<BufferView> = "empty",
         buffers: Vec<Buffer> = "empty",
     }
-    Asset { version: String }
+    Asset { generator: Option<String> }
     RootExtensions {
         #[serde(rename = "KHR_lights_punctual")]
         punctual: Lights = "empty",
     }
-    Scene { nodes: Vec<usize> = "empty" }
+    Scene { name: String = "empty", nodes: Vec<usize> = "empty" }
 
     Node {
+        name: String = "empty",
         children: Vec<usize> = "empty",
         matrix: Option<[f64; 16]>,
         translation: [f64; 3] = "empty",
@@ -68,13 +72,17 @@ objects! {
         skin: Option<usize>,
         camera: Option<usize>,
         extensions: NodeExtensions = "empty",
+        extras: Value = "empty",
     }
     NodeExtensions {
         #[serde(rename = "KHR_lights_punctual")]
         punctual: Option<NodeLight>,
         #[serde(rename = "EXT_mesh_gpu_instancing")]
         instancing: Option<Instancing>,
+        #[serde(rename = "KHR_node_visibility")]
+        visibility: Visibility = "empty",
     }
+    Visibility { visible: Option<bool> }
     NodeLight { light: usize }
     Instancing { attributes: Attributes }
 
@@ -85,24 +93,43 @@ objects! {
         intensity: Option<f32>,
         range: Option<f64>,
         spot: Spot = "empty",
+        extras: Value = "empty",
     }
     Spot { inner_cone_angle: f64 = "empty", outer_cone_angle: Option<f64> }
 
-    Camera { perspective: Option<Perspective>, orthographic: Option<Orthographic> }
-    Perspective { yfov: f64, znear: f64, zfar: Option<f64> }
-    Orthographic { ymag: f64, znear: f64, zfar: f64 }
+    Camera {
+        name: String = "empty",
+        perspective: Option<Perspective>,
+        orthographic: Option<Orthographic>,
+    }
+    Perspective { yfov: f64 = "empty", znear: f64 = "empty", zfar: Option<f64> }
+    Orthographic { ymag: f64 = "empty", znear: f64 = "empty", zfar: f64 = "empty" }
 
-    Mesh { primitives: Vec<Primitive>, weights: Vec<f32> = "empty" }
+    Mesh {
+        primitives: Vec<Primitive> = "empty",
+        weights: Vec<f32> = "empty",
+        extras: Value = "empty",
+    }
     Primitive {
         attributes: Attributes,
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
         targets: Vec<Attributes> = "empty",
+        extensions: PrimitiveExtensions = "empty",
     }
+    PrimitiveExtensions {
+        #[serde(rename = "KHR_draco_mesh_compression")]
+        draco: Option<Draco>,
+    }
+    Draco { buffer_view: usize, attributes: Attributes }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
 
-    Animation { channels: Vec<Channel>, samplers: Vec<Keys> }
+    Animation {
+        name: String = "empty",
+        channels: Vec<Channel> = "empty",
+        samplers: Vec<Keys> = "empty",
+    }
     Channel { sampler: usize, target: Target }
     Target { node: Option<usize>, path: String }
     Keys { input: usize, output: usize, interpolation: Interpolation = "empty" }
@@ -126,7 +153,20 @@ objects! {
     MaterialExtensions {
         #[serde(rename = "KHR_materials_emissive_strength")]
         emissive: Emissive = "empty",
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+        glossy: Option<Glossy>,
+        #[serde(rename = "KHR_materials_transmission")]
+        glass: Glass = "empty",
+        #[serde(rename = "KHR_materials_unlit")]
+        unlit: Option<IgnoredAny>,
     }
+    Glossy {
+        diffuse_factor: Option<[f32; 4]>,
+        diffuse_texture: Option<TextureUse>,
+        glossiness_factor: Option<f32>,
+        specular_glossiness_texture: Option<TextureUse>,
+    }
+    Glass { transmission_factor: f32 = "empty", transmission_texture: Option<TextureUse> }
     Emissive { emissive_strength: Option<f32> }
     TextureUse {
         index: usize,
@@ -143,7 +183,18 @@ objects! {
         scale: Option<[f32; 2]>,
         tex_coord: Option<u32>,
     }
-    Texture { source: Option<usize>, sampler: Option<usize> }
+    Texture {
+        source: Option<usize>,
+        sampler: Option<usize>,
+        extensions: TextureExtensions = "empty",
+    }
+    TextureExtensions {
+        #[serde(rename = "KHR_texture_basisu")]
+        basisu: TextureSource = "empty",
+        #[serde(rename = "EXT_texture_webp")]
+        webp: TextureSource = "empty",
+    }
+    TextureSource { source: Option<usize> }
     Sampler { mag_filter: Option<u32>, wrap_s: Option<u32>, wrap_t: Option<u32> }
     Image { uri: Option<String>, buffer_view: Option<usize> }
 
@@ -164,6 +215,20 @@ objects! {
         byte_offset: usize = "empty",
         byte_length: usize,
         byte_stride: Option<usize>,
+        extensions: BufferViewExtensions = "empty",
+    }
+    BufferViewExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+        meshopt: Option<Meshopt>,
+    }
+    Meshopt {
+        buffer: usize,
+        byte_offset: usize = "empty",
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: MeshoptMode,
+        filter: MeshoptFilter = "empty",
     }
     Buffer { uri: Option<String> }
 }
@@ -175,4 +240,24 @@ pub(super) enum AlphaMode {
     Opaque,
     Mask,
     Blend,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum MeshoptMode {
+    #[default]
+    Attributes,
+    Triangles,
+    Indices,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum MeshoptFilter {
+    #[default]
+    None,
+    Octahedral,
+    Quaternion,
+    Exponential,
+    Color,
 }

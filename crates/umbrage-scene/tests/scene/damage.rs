@@ -1,16 +1,16 @@
 //! Bad input gives one error that names the cause and the place.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use umbrage_scene::{Error, load};
 
 use crate::{
     animation::skinned,
     builtin::assert_sound,
-    file::{File, load_bytes, png},
+    file::{File, assert_says, load_bytes, png},
 };
 
 /// A file that uses most of what the loader reads.
-fn rich() -> File {
+pub fn rich() -> File {
     let mut file = skinned();
     file.primitive()["indices"] = file.bytes(&[[0], [1], [2]]).into();
     file.primitive()["material"] = json!(0);
@@ -33,18 +33,14 @@ fn rich() -> File {
         "KHR_lights_punctual": {"light": 0},
         "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0}},
     });
+    let extras = json!({"castShadow": 1, "lightRadius": 1});
     file.json["nodes"][2]["children"] = json!([3]);
     file.push(
         "nodes",
-        json!({"mesh": 0, "camera": 0, "scale": [1, 2, 3], "extensions": extensions}),
+        json!({"mesh": 0, "camera": 0, "scale": [1, 2, 3], "extensions": extensions, "extras": extras}),
     );
     file.animate(0, "weights", &[[0.0], [1.0]]);
     file
-}
-
-#[track_caller]
-fn assert_says(error: Error, words: &str) {
-    assert!(error.to_string().contains(words), "`{error}` lacks `{words}`");
 }
 
 #[test]
@@ -76,7 +72,7 @@ fn each_fault_is_named_with_its_place() {
         ("/buffers/0", json!({"uri": "remote:///a.bin"}), "is not a local file"),
         ("/images/0/bufferView", json!(0), "images[0]: cannot be decoded"),
         ("/skins/0/joints", json!([1]), "nodes[0]: its mesh uses 2 joints, but its skin has 1"),
-        ("/cameras/0/perspective/znear", json!(0), "cameras[0]: needs"),
+        ("/images/0", json!({"uri": "lost%20é.png"}), "lost é.png"),
         (
             "/animations/0/samplers/0/output",
             json!(3),
@@ -102,7 +98,7 @@ fn a_nan_position_and_a_stray_index_are_refused() {
 fn an_unknown_extension_is_an_error_only_if_required() {
     let mut file = File::triangle();
     file.json["extensionsUsed"] = json!(["KHR_texture_transform", "ACME_fur"]);
-    assert_eq!(file.load().unwrap().notes, ["ignored optional extensions: ACME_fur"]);
+    assert_eq!(file.load().unwrap().notes, ["passed over: extension ACME_fur"]);
     file.json["extensionsRequired"] = json!(["ACME_fur"]);
     let error = file.load().unwrap_err();
     assert!(
@@ -120,75 +116,4 @@ fn what_is_not_a_scene_is_told_apart() {
     for length in 4..glb.len() {
         assert_says(load_bytes(&glb[..length]).unwrap_err(), "cut short");
     }
-}
-
-/// The JSON pointer of every value inside `value`.
-fn pointers(value: &Value, prefix: &str) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Array(items) => (0..).map(|index: u32| index.to_string()).zip(items).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, child)| (key.clone(), child)).collect(),
-        _ => Vec::new(),
-    };
-    let with_descendants = |(key, child)| {
-        let pointer = format!("{prefix}/{key}");
-        pointers(child, &pointer).into_iter().chain([pointer])
-    };
-    children.into_iter().flat_map(with_descendants).collect()
-}
-
-#[test]
-fn mutated_files_are_refused_or_sound() {
-    let original = rich();
-    let pointers = pointers(&original.json, "");
-    let values = json!([
-        0,
-        0,
-        1,
-        1,
-        2,
-        3,
-        5,
-        13,
-        -1,
-        0.5,
-        3e38,
-        1e300,
-        5121,
-        5125,
-        u32::MAX,
-        u64::MAX,
-        null,
-        [],
-        {},
-        "SCALAR"
-    ]);
-    let values = values.as_array().unwrap();
-    let mut state = 1_u64;
-    let mut below = |count: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % count
-    };
-    const ROUNDS: usize = 3000;
-    let mut loaded = 0;
-    for round in 0..ROUNDS {
-        let mut file = original.clone();
-        for _ in 0..round % 3 {
-            if let Some(target) = file.json.pointer_mut(&pointers[below(pointers.len())]) {
-                *target = values[below(values.len())].clone();
-            }
-        }
-        let mut bytes = file.glb();
-        if round % 3 == 0 {
-            let reach = if round % 2 == 0 { file.binary.len() } else { bytes.len() };
-            let at = bytes.len() - 1 - below(reach);
-            bytes[at] = below(256) as u8;
-        }
-        if let Ok(mut scene) = load_bytes(&bytes) {
-            assert_sound(&scene);
-            scene.set_time(0.7);
-            loaded += 1;
-        }
-    }
-    // Both outcomes have to be common for the test to mean anything.
-    assert!((ROUNDS / 10..ROUNDS * 9 / 10).contains(&loaded), "{loaded} loaded");
 }

@@ -3,8 +3,9 @@
 use std::io::Cursor;
 
 use glam::{DVec3, Vec3};
+use image::{DynamicImage, ImageFormat};
 use serde_json::{Value, json};
-use umbrage_scene::{Error, Image, Scene};
+use umbrage_scene::{Error, Image, LoadOptions, Scene};
 
 #[derive(Clone)]
 pub struct File {
@@ -24,6 +25,17 @@ impl File {
         });
         let mut file = Self { json, binary: Vec::new() };
         file.floats(&Vec3::AXES.map(|axis| axis.to_array()));
+        file
+    }
+
+    /// The triangle, with a file's bytes as its base colour texture.
+    pub fn textured_triangle(image: &[u8]) -> Self {
+        let mut file = Self::triangle();
+        file.primitive()["material"] = json!(0);
+        file.json["images"] = json!([{"bufferView": file.view(image)}]);
+        file.json["textures"] = json!([{"source": 0}]);
+        file.json["materials"] =
+            json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
         file
     }
 
@@ -75,9 +87,14 @@ impl File {
     }
 
     pub fn glb(&self) -> Vec<u8> {
+        self.glb_with(self.json.to_string().as_bytes())
+    }
+
+    /// The file, with this text in place of its JSON.
+    pub fn glb_with(&self, json: &[u8]) -> Vec<u8> {
         let length = |bytes: usize| (bytes as u32).to_le_bytes();
         let chunk = |kind: &[u8], data: &[u8]| [&length(data.len()), kind, data].concat();
-        let json = chunk(b"JSON", self.json.to_string().as_bytes());
+        let json = chunk(b"JSON", json);
         let binary = chunk(b"BIN\0", &self.binary);
         [b"glTF\x02\0\0\0", &length(12 + json.len() + binary.len())[..], &json, &binary].concat()
     }
@@ -85,20 +102,45 @@ impl File {
     pub fn load(&self) -> Result<Scene, Error> {
         load_bytes(&self.glb())
     }
+
+    pub fn load_with(&self, options: &LoadOptions) -> Result<Scene, Error> {
+        load_bytes_with(&self.glb(), options)
+    }
 }
 
 pub fn load_bytes(bytes: &[u8]) -> Result<Scene, Error> {
+    load_bytes_with(bytes, &LoadOptions::default())
+}
+
+pub fn load_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Scene, Error> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scene.glb");
     std::fs::write(&path, bytes).unwrap();
-    umbrage_scene::load(path)
+    umbrage_scene::load_with(path, options)
+}
+
+/// Does some work, and tells the most memory that it held at once.
+pub fn peak_bytes<T: Send>(work: impl FnOnce() -> T + Send) -> (T, u64) {
+    thread_local! {
+        // Allocations are counted for one thread, so the work must not spread to others.
+        static POOL: rayon::ThreadPool =
+            rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    }
+    let mut result = None;
+    let measure = || allocation_counter::measure(|| result = Some(work()));
+    let bytes = POOL.with(|pool| pool.install(measure)).bytes_max;
+    (result.unwrap(), bytes)
+}
+
+pub fn encoded(image: &(impl Clone + Into<DynamicImage>), format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.clone().into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
 }
 
 /// A PNG of one texel.
 pub fn png(texel: [u8; 4]) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    Image::from_pixel(1, 1, texel.into()).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
+    encoded(&Image::from_pixel(1, 1, texel.into()), ImageFormat::Png)
 }
 
 /// Where a vertex of an instance now is in the world.
@@ -111,4 +153,9 @@ pub fn vertex(scene: &Scene, instance: usize, vertex: usize) -> DVec3 {
 #[track_caller]
 pub fn assert_near(found: DVec3, expected: [f64; 3]) {
     assert!(found.abs_diff_eq(expected.into(), 1e-5), "{found} is not {expected:?}");
+}
+
+#[track_caller]
+pub fn assert_says(error: Error, words: &str) {
+    assert!(error.to_string().contains(words), "`{error}` lacks `{words}`");
 }

@@ -35,13 +35,15 @@ fn strips_and_fans_become_lists_and_lines_become_one_note() {
     let attributes = json!({"POSITION": file.floats(&[[0.0; 3]; 5])});
     file.json["meshes"][0]["primitives"] =
         (0..7).map(|mode| json!({"attributes": attributes, "mode": mode})).collect();
+    file.json["extensionsUsed"] = json!(["ACME_fur"]);
     let scene = file.load().unwrap();
     let indices: Vec<&[u32]> = scene.meshes.iter().map(|mesh| &mesh.indices[..]).collect();
     assert_eq!(
         indices,
         [&[0, 1, 2][..], &[0, 1, 2, 1, 3, 2, 2, 3, 4], &[1, 2, 0, 2, 3, 0, 3, 4, 0]]
     );
-    assert_eq!(scene.notes, ["primitives passed over as points, lines or empty: 4"]);
+    let note = "passed over: 4 primitives of points, lines or no triangle; extension ACME_fur";
+    assert_eq!(scene.notes, [note]);
 }
 
 #[test]

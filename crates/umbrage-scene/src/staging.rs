@@ -1,0 +1,62 @@
+//! What a bare model needs to make a picture: a camera, a sun and a floor.
+
+use glam::{DAffine3, DQuat, DVec3, Vec4, dvec3};
+
+use crate::{Appearance, Bounds, Camera, Instance, Light, Material, Mesh, Scene};
+
+/// Moments of an animation that are looked at to find the room that it takes.
+const SWEEP_STEPS: u32 = 24;
+/// The floor's width, in radii of the scene. A sun 2° high still casts onto it.
+const GROUND_RADII: f64 = 128.0;
+/// How far the floor is under the scene, in its radii, so that the two never share a plane.
+const GROUND_GAP_RADII: f64 = 1e-4;
+
+impl Scene {
+    /// Adds a wide, grey floor under the lowest point that the scene reaches as it moves. The floor
+    /// catches shadows, casts none, and is left out of [`bounds`](Self::bounds). The scene ends up
+    /// posed at time zero.
+    pub fn add_ground(&mut self) {
+        let bounds = self.swept_bounds();
+        let (center, radius) = bounds.sphere();
+        let height = center.y.min(bounds.min.y) - GROUND_GAP_RADII * radius;
+        let world_from_local = DAffine3::from_scale_rotation_translation(
+            DVec3::splat(GROUND_RADII * radius),
+            DQuat::IDENTITY,
+            center.with_y(height),
+        );
+        let mesh = self.add_mesh(Mesh::unit_square());
+        let base_color = Vec4::new(0.45, 0.45, 0.45, 1.0);
+        let material = self.add_material(Material { base_color, ..Material::default() });
+        self.ground = Some(self.add_instance(Instance {
+            casts: false,
+            appearance: Appearance::Catcher,
+            ..Instance::new(mesh, material, world_from_local)
+        }));
+    }
+
+    /// Makes the camera see the whole scene, wherever its animation takes it.
+    pub(crate) fn frame(&mut self) {
+        self.camera = Camera::framing(&self.swept_bounds());
+    }
+
+    /// From behind the framing camera's left shoulder, so that shadows fall where it sees them.
+    pub(crate) fn add_default_sun(&mut self) {
+        self.lights.push(Light::sun(dvec3(0.55, -0.7, -0.45)));
+    }
+
+    fn swept_bounds(&mut self) -> Bounds {
+        let stored = self.stored_bounds();
+        let mut bounds = Bounds::EMPTY;
+        let movers = [self.moving_instances(), self.deforming_instances()].concat();
+        for step in (1..SWEEP_STEPS).filter(|_| !movers.is_empty()) {
+            self.set_time(self.duration_s() * f64::from(step) / f64::from(SWEEP_STEPS));
+            let moved = self.bounds_of(movers.iter().copied(), &stored);
+            // Only the pose at time zero is known to be finite.
+            if moved.radius().is_finite() {
+                bounds = bounds.union(&moved);
+            }
+        }
+        self.set_time(0.0);
+        bounds.union(&self.bounds_of(0..self.instances.len(), &stored))
+    }
+}
