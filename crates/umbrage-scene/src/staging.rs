@@ -37,6 +37,12 @@ impl Scene {
     /// Makes the camera see the whole scene, wherever its animation takes it.
     pub(crate) fn frame(&mut self) {
         self.camera = Camera::framing(&self.swept_bounds());
+        self.is_framed = true;
+    }
+
+    /// Whether the camera is one that was made up for a file without any.
+    pub fn is_framed(&self) -> bool {
+        self.is_framed
     }
 
     /// From behind the framing camera's left shoulder, so that shadows fall where it sees them.

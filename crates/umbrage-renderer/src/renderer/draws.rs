@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DMat4, DVec3, DVec4};
 use rayon::prelude::*;
-use umbrage_scene::{AlphaMode, Bounds, Material, Scene};
+use umbrage_scene::{AlphaMode, Appearance, Bounds, Material, Scene};
 
 use super::geometry::{Geometry, PLACEMENT_SLOT, Placement};
 use crate::gpu::Gpu;
@@ -18,6 +18,7 @@ pub struct Batch {
     pub material: usize,
     shape: usize,
     is_mirrored: bool,
+    pub is_catcher: bool,
 }
 
 pub struct Draw {
@@ -34,6 +35,8 @@ pub struct Draws {
     /// A world-space box around each blended instance.
     pub blended_bounds: Vec<Bounds>,
     placements: wgpu::Buffer,
+    /// In a scene that names no catcher, every surface is one.
+    all_catch: bool,
 }
 
 impl Batch {
@@ -51,6 +54,7 @@ impl Draws {
             blended: Vec::new(),
             blended_bounds: Vec::new(),
             placements: gpu.buffer("placements", size_bytes, wgpu::BufferUsages::VERTEX),
+            all_catch: scene.instances.iter().all(|it| it.appearance != Appearance::Catcher),
         }
     }
 
@@ -67,14 +71,14 @@ impl Draws {
         let bounds = |index| geometry.world_bounds(scene, index);
         let batched = |index: usize| {
             let (instance, shape) = (&scene.instances[index], geometry.shape_of_instance[index]);
-            (
-                Batch { material: instance.material, shape, is_mirrored: instance.is_mirrored() },
-                index,
-            )
+            let is_catcher = self.all_catch || instance.appearance == Appearance::Catcher;
+            let (material, is_mirrored) = (instance.material, instance.is_mirrored());
+            (Batch { material, shape, is_mirrored, is_catcher }, index)
         };
         let (mut blended, mut solid): (Vec<_>, Vec<_>) = (0..scene.instances.len())
             .into_par_iter()
             .with_min_len(INSTANCES_PER_TASK)
+            .filter(|&index| scene.instances[index].appearance != Appearance::Hidden)
             .filter(|&index| frustum.touches(&bounds(index)))
             .map(batched)
             .partition(|(batch, _)| scene.materials[batch.material].alpha_mode == AlphaMode::Blend);

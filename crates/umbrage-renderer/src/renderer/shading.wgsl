@@ -14,6 +14,7 @@ const MIP_BIAS = -1.5;
 // As the reference tracer has it: a blended surface is seen if it hides half of what is behind.
 // Interpolation rounds an alpha of exactly one half either way.
 const SEEN_OPACITY = 0.5 - 1e-5;
+const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 
 struct Point {
     pixel: vec2u,
@@ -68,25 +69,27 @@ fn reflected(finish: Finish, to_light: vec3f) -> vec3f {
     return (finish.diffuse + mirrored * peak * peak * unmasked) * n_l / PI;
 }
 
-fn lit_by(light: Light, point: Point, finish: Finish) -> vec3f {
+// The light that is reflected with shadows, and then without them.
+fn lit_by(light: Light, point: Point, finish: Finish) -> mat2x3f {
     let arriving = incoming(light, point.position);
     if dot(arriving.to_light, finish.normal) <= 0.0 || all(arriving.irradiance == vec3f()) {
-        return vec3f();
+        return mat2x3f();
     }
-    return reflected(finish, arriving.to_light) * arriving.irradiance * visibility(light.shadow_index, point);
+    let unshadowed = reflected(finish, arriving.to_light) * arriving.irradiance;
+    return mat2x3f(unshadowed * visibility(light.shadow_index, point), unshadowed);
 }
 
-fn direct_light(point: Point, finish: Finish) -> vec3f {
-    var total = vec3f();
+fn direct_light(point: Point, finish: Finish) -> mat2x3f {
+    var total = mat2x3f();
     let listed_in_mask = select(0u, frame.lamp_count, reads_mask);
-    for (var index = 0u; index < frame.sun_count + frame.lamp_count - listed_in_mask; index++) {
+    for (var index = 0u; index < frame.unlisted_count + frame.lamp_count - listed_in_mask; index++) {
         total += lit_by(lights[index], point, finish);
     }
     if listed_in_mask > 0u {
         for (var word = 0u; word < umbrage_mask_lamp_words(); word++) {
             for (var bits = umbrage_mask_lamps(point.pixel, word); bits != 0u; bits &= bits - 1u) {
                 let lamp = word * 32u + firstTrailingBit(bits);
-                total += lit_by(lights[frame.sun_count + lamp], point, finish);
+                total += lit_by(lights[frame.unlisted_count + lamp], point, finish);
             }
         }
     }
@@ -118,8 +121,20 @@ fn lit(surface: Surface) -> @location(0) vec4f {
     if !is_blended {
         openness = open_share(surface.pixel.xyz, point.geometric_normal);
     }
-    let radiance = direct_light(point, finish) + ambient_light(finish) * openness + material.emissive;
+    let radiance = direct_light(point, finish)[0] + ambient_light(finish) * openness + material.emissive;
     return vec4f(radiance * opacity, opacity);
+}
+
+// Black, as opaque as the share of all light, the sky's included, that shadows take from a matt surface.
+// Laid over a photograph of that surface, it darkens it as the lit picture would.
+@fragment
+fn caught(surface: Surface) -> @location(0) vec4f {
+    let point = point_on(surface);
+    let normal = point.curve.normal;
+    // Seen head on, so that no highlight counts.
+    let direct = LUMINANCE * direct_light(point, Finish(normal, normal, vec3f(1.0), vec3f(), 1.0));
+    let taken = (direct[1] - direct[0]) / max(direct[1] + dot(LUMINANCE, ambient(normal)), 1e-20);
+    return vec4f(vec3f(), saturate(taken) * select(1.0, alpha(surface), is_blended));
 }
 
 fn discard_if_unseen(surface: Surface) {

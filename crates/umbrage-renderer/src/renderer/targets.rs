@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use image::RgbaImage;
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{Color, TextureFormat, TextureUsages};
 
 use crate::gpu::{Gpu, texture_descriptor};
 
@@ -44,7 +44,7 @@ impl Targets {
 
     /// Begins a pass that clears the depth buffer and draws into it and any normals.
     pub fn depth_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        let normals = self.normals.as_ref().map(|normals| Some(cleared_to_white(normals)));
+        let normals = self.normals.as_ref().map(|normals| Some(cleared(normals, Color::WHITE)));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("depth prepass"),
             color_attachments: normals.as_slice(),
@@ -53,16 +53,17 @@ impl Targets {
         })
     }
 
-    /// Begins a pass that clears `target` to white, and may both test and sample the depth buffer.
+    /// Begins a pass that clears `target`, and may both test and sample the depth buffer.
     pub fn color_pass<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         label: &str,
         target: &wgpu::TextureView,
+        background: Color,
     ) -> wgpu::RenderPass<'a> {
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
-            color_attachments: &[Some(cleared_to_white(target))],
+            color_attachments: &[Some(cleared(target, background))],
             depth_stencil_attachment: self.depth_attachment(None),
             ..Default::default()
         })
@@ -103,8 +104,8 @@ impl Targets {
     }
 }
 
-fn cleared_to_white(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
-    let ops = cleared_to(wgpu::Color::WHITE);
+fn cleared(view: &wgpu::TextureView, color: Color) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = cleared_to(color);
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 

@@ -163,7 +163,7 @@ impl Scene {
 
     /// Replaces the camera and frees it from the file's animation. A walk starts from it.
     pub fn set_camera(&mut self, camera: Camera) {
-        self.camera = camera;
+        (self.camera, self.is_framed) = (camera, false);
         self.animation.rig.attachments.retain(|it| !matches!(it, Attachment::Camera { .. }));
         if let Some(Drive::Walk { start }) = &mut self.animation.drive {
             *start = camera;

@@ -59,9 +59,13 @@ pub(super) fn add_light(
     scene: &mut Scene,
     rig: &mut Rig,
 ) -> Result<(), Error> {
-    if let Some(punctual) = &document.root.nodes[index].extensions.punctual {
+    let stored = &document.root.nodes[index];
+    if let Some(punctual) = &stored.extensions.punctual {
         let light = append(&mut scene.lights, light(document, punctual.light, index)?);
         rig.attachments.push(Attachment::Light { light, node });
+        if !stored.name.is_empty() {
+            scene.light_names.insert(light, stored.name.clone());
+        }
     }
     Ok(())
 }

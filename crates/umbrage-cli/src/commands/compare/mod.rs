@@ -12,11 +12,10 @@ use umbrage_renderer::{Gpu, Renderer, Show};
 use umbrage_scene::Motion;
 
 use self::soft::SoftOptions;
-use super::playback::play;
+use super::playback::Playback;
 use crate::{
-    options::{Options, check_light, scene_help, values},
+    options::{Options, check_light, note_unmatched_lights, scene_help, values},
     output::Output,
-    progress::Progress,
 };
 
 const DEFAULT_SIZE: [u32; 2] = [960, 540];
@@ -89,14 +88,12 @@ impl Compare {
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = self.options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, self.light)?;
+        note_unmatched_lights(&settings.lights, &scene);
 
         let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
-        let (_, stats) = play(
-            &mut renderer,
-            &self.options.scene,
-            Show::Mask { light: self.light },
-            &Progress::new(1),
-        )?;
+        let (options, show) = (&self.options.scene, Show::Mask { light: self.light });
+        let playback = Playback { options, show, samples: 1, shows_every_frame: false };
+        let stats = playback.run(&mut renderer, |_, _| Ok(()))?;
         let scene = renderer.scene().clone();
         let tracer = Tracer::new(&scene);
         let receivers = tracer.receivers(width, height);
