@@ -22,19 +22,20 @@ const ATTRIBUTES: [[f32; 8]; 4] = [
     [1.0, 1.0, 1.0, 0.3, 1.0, 1.0, 1.0, 0.3],
 ];
 
+const ALPHAS: [[u8; 3]; 2] = [[255, 0, 150], [0, 255, 150]];
+
 /// A red roof with a texture of clear, dim and solid texels.
 fn stencil() -> Stage {
     let mut stage = Stage::new().with_alpha(1, "MASK", 1.0);
-    let json = &mut stage.json;
-    let mut push = |list: &str, item: Value| json[list].as_array_mut().unwrap().push(item);
-    push("buffers", json!({"uri": "attributes.bin", "byteLength": 128}));
-    push("bufferViews", json!({"buffer": 1, "byteLength": 128}));
+    stage.push("buffers", json!({"uri": "attributes.bin", "byteLength": 128}));
+    stage.push("bufferViews", json!({"buffer": 1, "byteLength": 128}));
     for (offset, kind) in [(0, "VEC2"), (32, "VEC2"), (64, "VEC4")] {
-        push(
+        stage.push(
             "accessors",
             json!({"bufferView": 1, "byteOffset": offset, "componentType": 5126, "count": 4, "type": kind}),
         );
     }
+    let json = &mut stage.json;
     json["meshes"][1]["primitives"][0]["attributes"] =
         json!({"POSITION": 0, "TEXCOORD_0": 4, "TEXCOORD_1": 5});
     json["images"] = json!([{"uri": "holes.png"}]);
@@ -51,9 +52,8 @@ fn surface(json: &mut Value) -> &mut Value {
 
 /// For each of the roof's pixels: whether it is seen, and whether its shadow is.
 fn roof_and_shadow(stage: &Stage) -> [Vec<bool>; 2] {
-    let alphas = [[255, 0, 150], [0, 255, 150]];
     let holes =
-        RgbaImage::from_fn(3, 2, |x, y| Rgba([255, 255, 255, alphas[y as usize][x as usize]]));
+        RgbaImage::from_fn(3, 2, |x, y| Rgba([255, 255, 255, ALPHAS[y as usize][x as usize]]));
     let mut png = Cursor::new(vec![]);
     holes.write_to(&mut png, ImageFormat::Png).unwrap();
     let sandbox = (stage.sandbox())
@@ -72,8 +72,27 @@ fn roof_and_shadow(stage: &Stage) -> [Vec<bool>; 2] {
     ]
 }
 
+/// Whether the glTF specification keeps a pixel of the roof, after that many of the changes below.
+fn is_kept(pixel: u32, changes: usize) -> bool {
+    let [x, z] = [pixel % ROOF_PIXELS, pixel / ROOF_PIXELS]
+        .map(|step| (f64::from(step) + 0.5) / f64::from(ROOF_PIXELS));
+    let (mut u, mut v) = if changes < 1 { (x, z) } else { (1.4 - 1.8 * z, 1.8 * x - 0.3) };
+    if changes >= 3 {
+        let (sin, cos) = 0.5_f64.sin_cos();
+        (u, v) = (0.2 + cos * 0.7 * u + sin * 0.8 * v, 0.4 - sin * 0.7 * u + cos * 0.8 * v);
+    }
+    (u, v) = match changes {
+        ..2 => (u.rem_euclid(1.0), v.rem_euclid(1.0)),
+        _ => (1.0 - (u.rem_euclid(2.0) - 1.0).abs(), v.clamp(0.0, 0.99)),
+    };
+    let texel = f64::from(ALPHAS[(2.0 * v) as usize][(3.0 * u) as usize]) / 255.0;
+    let factor = if changes < 4 { 1.0 } else { 0.8 };
+    let vertex = if changes < 5 { 1.0 } else { 1.0 - 0.7 * x };
+    texel * factor * vertex >= 0.5
+}
+
 #[test]
-fn a_cutout_s_shadow_matches_its_visible_holes() {
+fn a_cutout_s_shadow_and_its_visible_holes_follow_the_specification() {
     type Change = fn(&mut Value);
     let changes: [(&str, Change); 6] = [
         ("plain", |_| {}),
@@ -97,12 +116,16 @@ fn a_cutout_s_shadow_matches_its_visible_holes() {
     let mut stage = stencil();
     // Each case's control is the shadow of the one before.
     let mut last_shadow = vec![true; ROOF_PIXELS.pow(2) as usize];
-    for (case, change) in changes {
+    for (count, (case, change)) in changes.into_iter().enumerate() {
         change(&mut stage.json);
         let [roof, shadow] = roof_and_shadow(&stage);
         let unlike = [&shadow, &last_shadow].map(|shadow| share_unlike(&roof, shadow));
         println!("{case}: {unlike:.3?}");
         assert!(unlike[0] <= MOST_UNLIKE && unlike[1] > 2.0 * MOST_UNLIKE, "{case}: {unlike:?}");
+        let kept: Vec<_> = (0..ROOF_PIXELS.pow(2)).map(|pixel| is_kept(pixel, count)).collect();
+        let wrong = [&roof, &shadow].map(|found| share_unlike(&kept, found));
+        println!("{case}: against the specification {wrong:.4?}");
+        assert!(wrong[0] <= 0.002 && wrong[1] <= MOST_UNLIKE, "{case}: {wrong:?}");
         last_shadow = shadow;
     }
 }

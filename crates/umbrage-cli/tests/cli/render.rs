@@ -5,14 +5,8 @@ use serde_json::json;
 
 use crate::{
     sandbox::Sandbox,
-    stage::{ARGUMENTS, Stage, assert_shadow_from_row, shadow_pixels},
+    stage::{ARGUMENTS, SHADED, SUNLIT, Stage, TOP, assert_shadow_from_row, shadow_pixels},
 };
-
-/// The first row of the shadow of the roof at rest.
-const TOP: u32 = 24;
-/// Pixels of the floor in the middle of that shadow, and in the sun.
-const SHADED: (u32, u32) = (48, 32);
-const SUNLIT: (u32, u32) = (16, 32);
 
 #[test]
 fn both_lookups_put_a_hard_shadow_where_geometry_does() {

@@ -9,6 +9,12 @@ use crate::sandbox::Sandbox;
 pub const ARGUMENTS: &str = "stage.glb --size 64x64 --sun 1,-1,0";
 /// The roof is two units wide, which is 16 pixels.
 pub const SHADOW_PIXELS: usize = 16 * 16;
+/// The first row of the shadow of the roof at rest.
+pub const TOP: u32 = 24;
+/// Pixels of the floor in the middle of that shadow and in the sun, and one of the roof.
+pub const SHADED: (u32, u32) = (48, 32);
+pub const SUNLIT: (u32, u32) = (16, 32);
+pub const ROOF: (u32, u32) = (32, 32);
 
 /// The parts of the file. Nodes 0 and 1 are the floor and the roof; each has its own mesh and
 /// material, and both use the one square.
@@ -54,6 +60,13 @@ impl Stage {
         });
         let corners = [[-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, -1.0]];
         Self { json, corners, indices: [0, 1, 2, 0, 2, 3] }
+    }
+
+    /// Appends to one of the file's lists, and returns the index.
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
+        let items = self.json[list].as_array_mut().unwrap();
+        items.push(item);
+        items.len() - 1
     }
 
     /// The roof slides along +Z at one unit a second.

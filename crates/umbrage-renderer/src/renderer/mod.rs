@@ -6,6 +6,7 @@
 mod draws;
 mod geometry;
 mod materials;
+mod mean;
 mod passes;
 mod pipelines;
 mod srgb;

@@ -1,12 +1,10 @@
 //! Reading finished frames back as pictures.
 
 use anyhow::Result;
-use glam::Vec4;
-use image::{GrayImage, Luma, Rgba, RgbaImage};
-use rayon::prelude::*;
+use image::{GrayImage, Luma, RgbaImage};
 use umbrage::Report;
 
-use super::{Frame, Renderer, srgb};
+use super::{Frame, Renderer, mean::Mean};
 
 impl Renderer {
     /// What the last frame showed.
@@ -32,33 +30,15 @@ impl Renderer {
         samples: u32,
         mut complete: impl FnMut(&mut Self, Frame, Report) -> Result<()>,
     ) -> Result<RgbaImage> {
-        let mut picture = pollster::block_on(self.read_picture())?;
-        if samples == 1 {
-            return Ok(picture);
+        let mut mean = Mean::default();
+        for sample_index in 0..samples {
+            if sample_index > 0 {
+                let frame = Frame { sample_index, ..drawn };
+                let (_, report) = self.draw_reported(frame)?;
+                complete(self, frame, report)?;
+            }
+            mean.add(&pollster::block_on(self.read_picture())?);
         }
-        let mut sums: Vec<_> = texels(&mut picture).map(|texel| premultiplied(texel)).collect();
-        for sample_index in 1..samples {
-            let frame = Frame { sample_index, ..drawn };
-            let (_, report) = self.draw_reported(frame)?;
-            complete(self, frame, report)?;
-            picture = pollster::block_on(self.read_picture())?;
-            texels(&mut picture)
-                .zip(&mut sums)
-                .for_each(|(texel, sum)| *sum += premultiplied(texel));
-        }
-        texels(&mut picture).zip(sums).for_each(|(texel, sum)| {
-            let [red, green, blue] = srgb::encode(sum.truncate() / sum.w.max(f32::MIN_POSITIVE));
-            *texel = [red, green, blue, (255.0 * sum.w / samples as f32).round() as u8];
-        });
-        Ok(picture)
+        Ok(mean.picture())
     }
-}
-
-fn texels(picture: &mut RgbaImage) -> impl IndexedParallelIterator<Item = &mut [u8; 4]> {
-    picture.as_chunks_mut().0.par_iter_mut()
-}
-
-/// Linear light times alpha, so that what is clear lends an edge no colour.
-fn premultiplied(texel: &[u8; 4]) -> Vec4 {
-    srgb::decode(&Rgba(*texel)).extend(1.0) * (f32::from(texel[3]) / 255.0)
 }

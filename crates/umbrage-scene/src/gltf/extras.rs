@@ -102,7 +102,8 @@ impl<'a> Extras<'a> {
         let is_key = |name: &str| {
             // So `cast_shadows` and `Cast Shadow` are both `castShadow`.
             let letters = name.replace(['_', '-', ' '], "");
-            letters.trim_end_matches(['s', 'S']).eq_ignore_ascii_case(key)
+            let singular = letters.strip_suffix(['s', 'S']).unwrap_or(&letters);
+            letters.eq_ignore_ascii_case(key) || singular.eq_ignore_ascii_case(key)
         };
         let (name, value) = self.value.as_object()?.iter().find(|(name, _)| is_key(name))?;
         let parsed = parse(value);

@@ -63,7 +63,7 @@ fn each_fault_is_named_with_its_place() {
         (
             "/accessors/0",
             json!({"type": "VEC3", "componentType": 5126, "count": 1_u64 << 40}),
-            "limit",
+            "there are 3 values for 1099511627776 vertices",
         ),
         ("/accessors/3/count", json!(2), "WEIGHTS_0: there are 2 values for 3 vertices"),
         ("/bufferViews/0/byteLength", json!(1 << 20), "bufferViews[0]: 1048576 bytes at 0 overrun"),
@@ -90,6 +90,7 @@ fn a_nan_position_and_a_stray_index_are_refused() {
     let mut file = File::triangle();
     file.primitive()["indices"] = file.bytes(&[[0], [1], [3]]).into();
     assert_says(file.load().unwrap_err(), "primitives[0].indices: index 3 is out of range");
+    let mut file = File::triangle();
     file.binary[16..20].copy_from_slice(&f32::NAN.to_le_bytes());
     assert_says(file.load().unwrap_err(), "POSITION: element 1 of accessor 0 is NaN");
 }

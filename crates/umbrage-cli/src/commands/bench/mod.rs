@@ -25,7 +25,13 @@ use crate::{
 const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 const DEFAULT_FRAMES: u32 = 60;
 
+const EXAMPLES: &str = "\
+Examples:
+  umbrage bench --json times.json
+  umbrage bench scene.glb --technique classic --frames 200";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Bench {
     #[arg(value_name = "SCENE", help = scene_help() + " [default: the built-in rows]")]
     scenes: Vec<PathBuf>,

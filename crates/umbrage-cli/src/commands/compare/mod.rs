@@ -22,7 +22,14 @@ const DEFAULT_SIZE: [u32; 2] = [960, 540];
 /// `--all-lights` scores the lights that light this share of the view.
 const MIN_LIT_SHARE: f64 = 0.01;
 
+const EXAMPLES: &str = "\
+Examples:
+  umbrage compare scene.glb --max-gross 0.01 -o difference.png
+  umbrage compare cornell --soft --sun-angle 2
+  umbrage compare lamps-64 --budget-mib 4 --all-lights";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Compare {
     #[arg(help = scene_help())]
     scene: PathBuf,
