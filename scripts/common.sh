@@ -22,6 +22,16 @@ install_packages() {
     "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "$@"
 }
 
+# Sets `pictures` to a folder: the one given, or else one that lasts as long as the script.
+use_pictures() {
+    pictures=$1
+    if [ -z "$pictures" ]; then
+        pictures=$(mktemp -d)
+        trap 'rm -r "$pictures"' EXIT
+    fi
+    mkdir -p "$pictures"
+}
+
 prepare() {
     command -v "${CXX:-c++}" >/dev/null ||
         install_packages "there is no C++ compiler to build meshoptimizer with" g++

@@ -155,7 +155,7 @@ fn exposure(scene: &Scene, bounds: &Bounds) -> f32 {
     // A small lamp in a large scene may still be bright on what is near it or near the eye.
     let near = |light: &Light| {
         let in_range = light.range.map_or(f64::INFINITY, |range| range / 4.0);
-        typical(light).min(in_range).min(light.position.distance(scene.camera.position) / 2.0)
+        typical(light).min(in_range).min(light.position.distance(scene.camera.position))
     };
     let raised = Some(DIMMEST_IRRADIANCE / brightest(&near)).filter(|it| it.is_finite());
     (BRIGHTEST_IRRADIANCE / brightest(&typical)).min(raised.unwrap_or(1.0).max(1.0))

@@ -41,7 +41,7 @@ fn mutated(original: &File, pointers: &[String], round: usize, random: &mut Rand
         }
     }
     let mut bytes = file.glb();
-    let reach = if round % 8 == 0 { bytes.len() } else { file.binary.len() };
+    let reach = if round.is_multiple_of(8) { bytes.len() } else { file.binary.len() };
     for _ in 0..[1, 0, 1 + random.below(3), 0][round % 4] {
         let at = bytes.len() - 1 - random.below(reach);
         bytes[at] = [random.below(256) as u8, bytes[at] ^ 1 << random.below(8)][random.below(2)];
