@@ -12,7 +12,6 @@ mod options;
 mod output;
 mod progress;
 mod sequence;
-mod statistics;
 
 use std::{env, io, process::ExitCode};
 
