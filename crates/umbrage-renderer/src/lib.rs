@@ -4,6 +4,6 @@ mod gpu;
 mod renderer;
 mod shadows;
 
-pub use gpu::Gpu;
+pub use gpu::{Gpu, Room};
 pub use renderer::{Frame, FrameTimes, Lookup, Renderer, Settings, Show, Terminator};
 pub use shadows::unmatched_lights;

@@ -25,7 +25,7 @@ impl Scene {
             center.with_y(height),
         );
         let mesh = self.add_mesh(Mesh::unit_square());
-        let base_color = Vec4::new(0.45, 0.45, 0.45, 1.0);
+        let base_color = Vec4::new(0.3, 0.3, 0.3, 1.0);
         let material = self.add_material(Material { base_color, ..Material::default() });
         self.ground = Some(self.add_instance(Instance {
             casts: false,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use umbrage::{Config, Technique};
-use umbrage_renderer::{Gpu, Renderer, Show, Terminator};
+use umbrage_renderer::{Gpu, Renderer, Room, Show, Terminator};
 use umbrage_scene::Motion;
 
 use super::playback::Playback;
@@ -100,7 +100,8 @@ impl Render {
         check_light(&scene, light)?;
         note_unmatched_lights(&settings.lights, &scene);
 
-        let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
+        let gpu = Gpu::open_with(&settings.config, Room::for_scene(&scene))?;
+        let mut renderer = Renderer::new(&gpu, scene, settings)?;
         let shows_every_frame = sequence.is_some();
         let playback = Playback { options: &options.scene, show, samples, shows_every_frame };
         let stats =

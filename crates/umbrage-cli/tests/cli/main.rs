@@ -5,6 +5,7 @@ mod compare;
 mod light_style;
 mod materials;
 mod mistakes;
+mod mutation;
 mod pictures;
 mod render;
 mod sandbox;

@@ -1,5 +1,6 @@
 //! The device, and the few things that every pass needs from it.
 
+mod room;
 mod timer;
 
 use std::sync::{Arc, OnceLock};
@@ -9,6 +10,7 @@ use bytemuck::Pod;
 use umbrage::{Config, Technique};
 use wgpu::util::DeviceExt;
 
+pub use room::Room;
 pub use timer::{Mark, Timer};
 
 /// An open device. Clones share it.
@@ -24,14 +26,24 @@ impl Gpu {
     /// Opens the fastest adapter that wgpu's environment variables allow, at WebGPU's default limits.
     /// It has ray queries if the adapter does and the shadows would use them.
     pub fn open(config: &Config) -> Result<Self> {
+        Self::open_with(config, Room::Default)
+    }
+
+    /// The same, with buffers that may be larger.
+    pub fn open_with(config: &Config, room: Room) -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // What a release build has, so that no build is timed with the driver's validation on.
         descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
-        pollster::block_on(Self::request(&wgpu::Instance::new(descriptor.with_env()), config))
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        pollster::block_on(Self::request_with(&instance, config, room))
     }
 
-    /// The same from an instance of the caller's, and without blocking, which a browser does not allow.
+    /// [`open`](Self::open) from an instance of the caller's, and without blocking, which a browser does not allow.
     pub async fn request(instance: &wgpu::Instance, config: &Config) -> Result<Self> {
+        Self::request_with(instance, config, Room::Default).await
+    }
+
+    async fn request_with(instance: &wgpu::Instance, config: &Config, room: Room) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
@@ -45,7 +57,7 @@ impl Gpu {
         let mut descriptor = wgpu::DeviceDescriptor {
             label: Some("umbrage tool"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: wgpu::Limits::defaults(),
+            required_limits: room.limits(&adapter),
             ..Default::default()
         };
         if config.technique == Technique::Traced && config.hardware_rays {

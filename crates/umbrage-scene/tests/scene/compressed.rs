@@ -147,11 +147,12 @@ fn ktx2() -> Vec<u8> {
     let block =
         |x| (0x17 | u128::from(u32::from_le_bytes(two_colors()[(x, 0)].0)) << 5).to_le_bytes();
     let header = [0, 1, 7, 3, 0, 0, 1, 1, 0];
-    let index = [104, 44, 0, 0, 0, 0, 0, 0];
-    let level = [148, 0, 32, 0, 32, 0];
+    let index = [104, 44, 148, 8, 0, 0, 0, 0];
+    let level = [156, 0, 32, 0, 32, 0];
     // UASTC, sRGB, blocks of 4 × 4 texels and 16 bytes, and one sample of RGBA.
     let format = [44, 0, 40 << 16 | 2, 0x02_01_a6, 0x0303, 16, 0, 0x037f_0000, 0, 0, u32::MAX];
-    let words = [&header[..], &index, &level, &format].concat();
+    let key_and_value = [3, u32::from_le_bytes(*b"k\0v\0")];
+    let words = [&header[..], &index, &level, &format, &key_and_value].concat();
     [b"\xABKTX 20\xBB\r\n\x1A\n", bytemuck::cast_slice(&words), &block(0), &block(4)].concat()
 }
 
@@ -265,4 +266,18 @@ fn damaged_streams_are_named() {
     let mut file = meshopt();
     file.json["bufferViews"][1]["extensions"]["EXT_meshopt_compression"]["byteStride"] = json!(6);
     assert_says(file.load().unwrap_err(), "49 elements of 6 bytes do not suit");
+}
+
+#[test]
+fn no_byte_of_a_ktx2_file_s_tables_can_cause_a_panic() {
+    let original = ktx2();
+    let mut refused = 0;
+    for at in 0..original.len() {
+        for byte in [0, 0xff, original[at].wrapping_sub(1), original[at].wrapping_add(1)] {
+            let mut bytes = original.clone();
+            bytes[at] = byte;
+            refused += usize::from(File::textured_triangle(&bytes).load().is_err());
+        }
+    }
+    assert!((100..3 * original.len()).contains(&refused), "{refused}");
 }

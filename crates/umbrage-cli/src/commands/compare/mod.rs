@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, GrayImage};
 use umbrage::Filter;
 use umbrage_reference::{LIT, Score, Tracer, difference};
-use umbrage_renderer::{Gpu, Renderer, Show};
+use umbrage_renderer::{Gpu, Renderer, Room, Show};
 use umbrage_scene::Motion;
 
 use self::soft::SoftOptions;
@@ -97,7 +97,8 @@ impl Compare {
         check_light(&scene, self.light)?;
         note_unmatched_lights(&settings.lights, &scene);
 
-        let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
+        let gpu = Gpu::open_with(&settings.config, Room::for_scene(&scene))?;
+        let mut renderer = Renderer::new(&gpu, scene, settings)?;
         let (options, show) = (&self.options.scene, Show::Mask { light: self.light });
         let playback = Playback { options, show, samples: 1, shows_every_frame: false };
         let stats = playback.run(&mut renderer, |_, _| Ok(()))?;
