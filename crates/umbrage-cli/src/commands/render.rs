@@ -19,7 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   umbrage render model.glb --ground -o model.png
   umbrage render model.glb --ground --view catcher -o cutout.png
-  umbrage render fox.glb --clip Run --frames 48 --fps 24 -o 'run/####.png'
+  umbrage render fox.glb --clip Run --frames 48 --fps 24 -o 'run-####.png'
   umbrage render scene.glb --camera 1 --technique traced --samples 32 -o still.png
   umbrage render scene.glb --sun -1,-2,-1 --view mask -o mask.png";
 

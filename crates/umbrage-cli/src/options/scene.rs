@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
+use umbrage::MAX_SUNS;
 use umbrage_scene::{LoadOptions, Motion, Scene};
 
 use super::values;
@@ -103,7 +104,15 @@ impl FileOptions {
             clip: self.clip.clone(),
             ..LoadOptions::default()
         };
-        let scene = umbrage_scene::load_with(name, &options)?;
+        let mut scene = umbrage_scene::load_with(name, &options)?;
+        let suns = scene.lights.iter_mut().enumerate().filter(|(_, it)| it.is_sun() && it.casts);
+        let mut spare = suns.skip(MAX_SUNS).peekable();
+        if let Some((first, _)) = spare.peek() {
+            let note =
+                format!("only {MAX_SUNS} suns can cast, so from light {first} on they do not");
+            scene.notes.push(note);
+        }
+        spare.for_each(|(_, sun)| sun.casts = false);
         scene.notes.iter().for_each(|note| eprintln!("note: {note}"));
         Ok(scene)
     }

@@ -137,3 +137,18 @@ fn info_lists_the_choices_and_a_wrong_one_is_refused() {
     sandbox.refuses("render stage.glb --clip Run -o out.png", "the choices are: 0 Slide");
     sandbox.refuses("render cornell --camera 1 -o out.png", "there is no camera `1`");
 }
+
+#[test]
+fn a_fifth_sun_shines_without_a_shadow_and_the_tool_says_so() {
+    let mut stage = Stage::new();
+    stage.json["extensions"] =
+        json!({"KHR_lights_punctual": {"lights": [{"type": "directional"}]}});
+    let sun = json!({"extensions": {"KHR_lights_punctual": {"light": 0}}});
+    let suns: Vec<_> = (0..5).map(|_| stage.push("nodes", sun.clone())).collect();
+    stage.json["nodes"][0]["children"] = suns.into();
+    let sandbox = stage.sandbox();
+    let arguments = format!("render {ARGUMENTS} --view mask -o mask.png");
+    let output = sandbox.command(&arguments).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("from light 4 on they do not"));
+    assert_shadow_from_row(&sandbox.picture("mask.png").into_luma8(), TOP);
+}
