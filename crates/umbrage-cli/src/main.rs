@@ -11,6 +11,7 @@ mod commands;
 mod options;
 mod output;
 mod progress;
+mod sequence;
 
 use std::{env, io, process::ExitCode};
 

@@ -33,10 +33,14 @@ impl Output {
         Ok(output)
     }
 
+    pub fn is_jpeg(&self) -> bool {
+        ImageFormat::from_path(&self.0).is_ok_and(|format| format == ImageFormat::Jpeg)
+    }
+
     /// As a JPEG if the path's extension asks for one, or else as a PNG.
     pub fn write_picture(&self, picture: impl Into<DynamicImage>) -> Result<()> {
         let (picture, mut bytes) = (picture.into(), Vec::new());
-        if ImageFormat::from_path(&self.0).is_ok_and(|format| format == ImageFormat::Jpeg) {
+        if self.is_jpeg() {
             picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
         } else {
             picture.write_with_encoder(PngEncoder::new(&mut bytes))?;

@@ -7,7 +7,7 @@ pub mod values;
 use anyhow::Result;
 use umbrage_renderer::{Lookup, Settings, Terminator};
 
-pub use self::scene::{SceneOptions, check_light, load_with_notes};
+pub use self::scene::{FileOptions, SceneOptions, check_light};
 use self::shadows::ShadowOptions;
 pub use self::shadows::note_unmatched_lights;
 

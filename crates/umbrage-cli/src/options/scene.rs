@@ -4,15 +4,34 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
-use umbrage_scene::{Motion, Scene};
+use umbrage::MAX_SUNS;
+use umbrage_scene::{LoadOptions, Motion, Scene};
 
 use super::values;
 
-const FRAMES_PER_S: f64 = 60.0;
+/// Which parts of a file are used.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub struct FileOptions {
+    /// Which of the file's scenes to show [default: the one that it names]
+    #[arg(long = "scene", value_name = "NAME|N")]
+    file_scene: Option<String>,
+    /// Which of its cameras to look through [default: the first]
+    #[arg(long, value_name = "NAME|N")]
+    camera: Option<String>,
+    /// The only animation to play [default: all that do not move the same nodes]
+    #[arg(long, value_name = "NAME|N")]
+    clip: Option<String>,
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
 pub struct SceneOptions {
+    #[command(flatten)]
+    file: FileOptions,
+    /// Add a floor under the scene
+    #[arg(long)]
+    ground: bool,
     /// Where the camera is
     #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
     eye: Option<DVec3>,
@@ -28,9 +47,12 @@ pub struct SceneOptions {
     /// The time of the first frame
     #[arg(long, value_name = "SECONDS", value_parser = values::number, allow_negative_numbers = true, default_value_t = 0.0)]
     time: f64,
-    /// How many frames to draw, at 60 a second [default: 1, or 60 in bench]
+    /// How many frames to draw [default: 1, or 60 in bench]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub frames: Option<u32>,
+    /// Frames to a second of the scene's time
+    #[arg(long, value_name = "RATE", value_parser = values::frame_rate, allow_negative_numbers = true, default_value_t = 60.0)]
+    fps: f64,
     /// Movement on top of the scene's own [default: still, or walk in bench]
     #[arg(long, value_name = "still|walk|sun")]
     pub motion: Option<Motion>,
@@ -39,7 +61,10 @@ pub struct SceneOptions {
 impl SceneOptions {
     /// Loads a scene and adjusts it, using `default_motion` if no option names one.
     pub fn load(&self, name: &Path, default_motion: Motion) -> Result<Scene> {
-        let mut scene = load_with_notes(name)?;
+        let mut scene = self.file.load(name)?;
+        if self.ground {
+            scene.add_ground();
+        }
         if self.eye.is_some() || self.target.is_some() {
             let eye = self.eye.unwrap_or(scene.camera.position);
             let target = self.target.unwrap_or_else(|| scene.bounds().center());
@@ -58,16 +83,39 @@ impl SceneOptions {
         Ok(scene)
     }
 
+    /// Widens a view that the tool chose, so that a tall picture does not cut the scene's sides off.
+    pub fn fit_framing(&self, scene: &mut Scene, [width, height]: [u32; 2]) {
+        if scene.is_framed() && self.fov.is_none() {
+            scene.set_camera(scene.camera.holding_its_square(f64::from(width) / f64::from(height)));
+        }
+    }
+
     pub fn time_s(&self, frame: u32) -> f64 {
-        self.time + f64::from(frame) / FRAMES_PER_S
+        self.time + f64::from(frame) / self.fps
     }
 }
 
-/// Loads a scene, and tells the user what was passed over.
-pub fn load_with_notes(name: &Path) -> Result<Scene> {
-    let scene = umbrage_scene::load(name)?;
-    scene.notes.iter().for_each(|note| eprintln!("note: {note}"));
-    Ok(scene)
+impl FileOptions {
+    /// Loads a scene, and tells the user what was passed over.
+    pub fn load(&self, name: &Path) -> Result<Scene> {
+        let options = LoadOptions {
+            scene: self.file_scene.clone(),
+            camera: self.camera.clone(),
+            clip: self.clip.clone(),
+            ..LoadOptions::default()
+        };
+        let mut scene = umbrage_scene::load_with(name, &options)?;
+        let suns = scene.lights.iter_mut().enumerate().filter(|(_, it)| it.is_sun() && it.casts);
+        let mut spare = suns.skip(MAX_SUNS).peekable();
+        if let Some((first, _)) = spare.peek() {
+            let note =
+                format!("only {MAX_SUNS} suns can cast, so from light {first} on they do not");
+            scene.notes.push(note);
+        }
+        spare.for_each(|(_, sun)| sun.casts = false);
+        scene.notes.iter().for_each(|note| eprintln!("note: {note}"));
+        Ok(scene)
+    }
 }
 
 /// Fails unless the scene has a light of that index.

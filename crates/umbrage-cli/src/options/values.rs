@@ -38,6 +38,10 @@ pub fn non_negative(text: &str) -> Result<f64, String> {
     within(text, 0.0.., "expected a number that is not negative")
 }
 
+pub fn frame_rate(text: &str) -> Result<f64, String> {
+    within(text, 0.001..=10_000.0, "expected a number from 0.001 to 10000")
+}
+
 pub fn percent(text: &str) -> Result<f64, String> {
     within(text, 0.0..=100.0, "expected a percentage from 0 to 100")
 }

@@ -6,6 +6,7 @@
 mod draws;
 mod geometry;
 mod materials;
+mod mean;
 mod passes;
 mod pipelines;
 mod srgb;
@@ -76,8 +77,14 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Show {
     Lit,
-    Mask { light: usize },
-    Levels { light: usize },
+    /// As `Lit`, but the sky is clear, and catchers are black with their shadows in alpha.
+    Catcher,
+    Mask {
+        light: usize,
+    },
+    Levels {
+        light: usize,
+    },
     Maps,
 }
 
@@ -135,6 +142,13 @@ pub struct Renderer {
 struct Changes {
     time_passed: bool,
     depth_changed: bool,
+}
+
+impl Show {
+    /// Whether the picture shows light on materials, and not data.
+    pub fn is_shaded(self) -> bool {
+        matches!(self, Self::Lit | Self::Catcher)
+    }
 }
 
 impl Frame {
@@ -400,7 +414,7 @@ impl Renderer {
                 Some(Show::Mask { light } | Show::Levels { light }) => {
                     self.lighting.shadow_index(light)
                 }
-                Some(Show::Lit | Show::Maps) | None => 0,
+                Some(Show::Lit | Show::Catcher | Show::Maps) | None => 0,
             },
             sample_index,
             padding: [0; 2],

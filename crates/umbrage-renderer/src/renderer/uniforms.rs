@@ -8,6 +8,8 @@ use crate::shadows::SceneShadows;
 
 /// The irradiance that the tone curve suits; brighter scenes are exposed down to it.
 const BRIGHTEST_IRRADIANCE: f32 = 6.0;
+/// Dimmer scenes are exposed up to this, such as those in millimetres with lamps set for metres.
+const DIMMEST_IRRADIANCE: f32 = 1.0;
 /// Stands in for the sun when the sky of a scene without one is coloured.
 const DUSK: Vec3 = Vec3::new(0.3, 0.3, 0.35);
 /// The narrowest fade at the edge of a spot, in cosines.
@@ -64,18 +66,12 @@ impl Lighting {
         let casting = scene.lights.iter().zip(shadows.casting());
         let is_listed: Vec<_> = casting.map(|(light, casts)| casts && !light.is_sun()).collect();
         let lamps = scene.lights.iter().zip(&shadow_indices).filter(|(light, _)| !light.is_sun());
-        let typical_irradiance = |light: &Light| {
-            let distance = light.position.distance(bounds.center()).max(bounds.radius() / 2.0);
-            let spread = if light.is_sun() { 1.0 } else { distance.powi(2) as f32 };
-            light.color.max_element() * light.intensity / spread
-        };
-        let brightest = scene.lights.iter().map(typical_irradiance).fold(0.0, f32::max);
         Self {
             unlisted_count: is_listed.iter().filter(|&is_listed| !is_listed).count() as u32,
             lamp_count: lamps.map(|(_, index)| index + 1).max().unwrap_or(0),
             shadow_indices,
             is_listed,
-            exposure: (BRIGHTEST_IRRADIANCE / brightest).min(1.0),
+            exposure: exposure(scene, bounds),
         }
     }
 
@@ -143,4 +139,24 @@ impl Lighting {
             is_sun: light.is_sun().into(),
         }
     }
+}
+
+/// What every light is multiplied by, so that the brightest suits the tone curve at any scale of scene.
+fn exposure(scene: &Scene, bounds: &Bounds) -> f32 {
+    let brightest = |distance: &dyn Fn(&Light) -> f64| {
+        let irradiance = |light: &Light| {
+            let spread = if light.is_sun() { 1.0 } else { distance(light).powi(2) as f32 };
+            light.color.max_element() * light.intensity / spread
+        };
+        scene.lights.iter().map(irradiance).fold(0.0, f32::max)
+    };
+    let typical =
+        |light: &Light| light.position.distance(bounds.center()).max(bounds.radius() / 2.0);
+    // A small lamp in a large scene may still be bright on what is near it or near the eye.
+    let near = |light: &Light| {
+        let in_range = light.range.map_or(f64::INFINITY, |range| range / 4.0);
+        typical(light).min(in_range).min(light.position.distance(scene.camera.position))
+    };
+    let raised = Some(DIMMEST_IRRADIANCE / brightest(&near)).filter(|it| it.is_finite());
+    (BRIGHTEST_IRRADIANCE / brightest(&typical)).min(raised.unwrap_or(1.0).max(1.0))
 }

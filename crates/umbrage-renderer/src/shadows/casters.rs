@@ -35,7 +35,7 @@ struct Builder<'a> {
     cutouts: HashMap<CutoutKey, CutoutId>,
 }
 
-/// Adds a caster for each instance that is not too clear to cast.
+/// Adds a caster for each instance that casts, and is not too clear to.
 pub fn add(library: &mut Shadows, scene: &Scene) -> Result<Vec<Option<CasterId>>> {
     let mut builder = Builder { library, scene, meshes: HashMap::new(), cutouts: HashMap::new() };
     let add =
@@ -57,6 +57,9 @@ pub fn pose(
 
 impl Builder<'_> {
     fn caster(&mut self, instance: &Instance) -> Result<Option<CasterId>> {
+        if !instance.casts {
+            return Ok(None);
+        }
         let material = &self.scene.materials[instance.material];
         let (texture, factor) = (material.base_color_texture, material.base_color.w);
         let alpha_varies = texture.is_some() || !self.scene.meshes[instance.mesh].colors.is_empty();

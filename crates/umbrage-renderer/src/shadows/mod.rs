@@ -25,7 +25,7 @@ pub struct SceneShadows {
     mask_size: Option<[u32; 2]>,
     masks_replaced: u64,
     reporting: Reporting,
-    /// For each instance; `None` if it is too clear to cast.
+    /// For each instance; `None` if it casts nothing.
     casters: Vec<Option<CasterId>>,
     lights: Vec<LightId>,
     rules: LightRules,

@@ -128,6 +128,11 @@ impl Scene {
         self.animation = animation;
     }
 
+    /// The length of the longest clip that plays; zero if none does.
+    pub fn duration_s(&self) -> f64 {
+        self.animation.rig.channels.iter().map(|channel| channel.period_s).fold(0.0, f64::max)
+    }
+
     /// The instances whose `world_from_local` changes with time, in order.
     pub fn moving_instances(&self) -> &[usize] {
         &self.animation.moving_instances
@@ -158,7 +163,7 @@ impl Scene {
 
     /// Replaces the camera and frees it from the file's animation. A walk starts from it.
     pub fn set_camera(&mut self, camera: Camera) {
-        self.camera = camera;
+        (self.camera, self.is_framed) = (camera, false);
         self.animation.rig.attachments.retain(|it| !matches!(it, Attachment::Camera { .. }));
         if let Some(Drive::Walk { start }) = &mut self.animation.drive {
             *start = camera;

@@ -8,22 +8,28 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, GrayImage};
 use umbrage::Filter;
 use umbrage_reference::{LIT, Score, Tracer, difference};
-use umbrage_renderer::{Gpu, Renderer, Show};
+use umbrage_renderer::{Gpu, Renderer, Room, Show};
 use umbrage_scene::Motion;
 
 use self::soft::SoftOptions;
-use super::playback::play;
+use super::playback::Playback;
 use crate::{
     options::{Options, check_light, note_unmatched_lights, scene_help, values},
     output::Output,
-    progress::Progress,
 };
 
 const DEFAULT_SIZE: [u32; 2] = [960, 540];
 /// `--all-lights` scores the lights that light this share of the view.
 const MIN_LIT_SHARE: f64 = 0.01;
 
+const EXAMPLES: &str = "\
+Examples:
+  umbrage compare scene.glb --max-gross 0.01 -o difference.png
+  umbrage compare cornell --soft --sun-angle 2
+  umbrage compare lamps-64 --budget-mib 4 --all-lights";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Compare {
     #[arg(help = scene_help())]
     scene: PathBuf,
@@ -91,13 +97,11 @@ impl Compare {
         check_light(&scene, self.light)?;
         note_unmatched_lights(&settings.lights, &scene);
 
-        let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
-        let (_, stats) = play(
-            &mut renderer,
-            &self.options.scene,
-            Show::Mask { light: self.light },
-            &Progress::new(1),
-        )?;
+        let gpu = Gpu::open_with(&settings.config, Room::for_scene(&scene))?;
+        let mut renderer = Renderer::new(&gpu, scene, settings)?;
+        let (options, show) = (&self.options.scene, Show::Mask { light: self.light });
+        let playback = Playback { options, show, samples: 1, shows_every_frame: false };
+        let stats = playback.run(&mut renderer, |_, _| Ok(()))?;
         let scene = renderer.scene().clone();
         let tracer = Tracer::new(&scene);
         let receivers = tracer.receivers(width, height);
