@@ -14,10 +14,11 @@ const MAX_RESERVE: u64 = 1 << 16;
 
 /// A frame that draws less of the pool than this says little about one that draws all of it.
 const LEAST_TELLING_SHARE: f64 = 1.0 / 64.0;
-/// Another view may have this many times the work on each page.
-const HEADROOM: f64 = 2.0;
-/// The views so far may have been empty ones, so this much of a guess is always kept.
-const LEAST_GUESS_SHARE: f64 = 1.0 / 16.0;
+/// Another view may have this many times the work on each page. Bands that do not fit only cost time, and
+/// pairs are large.
+const HEADROOMS: [f64; 5] = [4.0, 4.0, 4.0, 1.0, 2.0];
+/// The views so far may have been empty ones, so a guess never shrinks below these, which take 5 MiB.
+const LEAST_LENGTHS: Lengths = [1 << 15, 1 << 16, 1 << 18, 1 << 16, 1 << 14];
 
 /// The four parts of the items, and then the pairs.
 type Lengths = [u64; 5];
@@ -51,15 +52,14 @@ impl Trial {
             let shares = self.shares.get_or_insert_default();
             for (list, share) in shares.iter_mut().enumerate() {
                 let whole_pool = lengths[list] as f64 / drawn_share;
-                *share = share.max(whole_pool / self.guess[list].max(1) as f64);
+                *share = share.max(whole_pool / self.guess[list] as f64);
             }
         }
     }
 
     fn kept_share(&self, list: usize) -> f64 {
-        // Bands that do not fit only cost time.
-        let headroom = if list == BANDS as usize { 1.0 } else { HEADROOM };
-        self.shares.map_or(1.0, |shares| (headroom * shares[list]).clamp(LEAST_GUESS_SHARE, 1.0))
+        let least = LEAST_LENGTHS[list] as f64 / self.guess[list] as f64;
+        self.shares.map_or(1.0, |shares| (HEADROOMS[list] * shares[list]).max(least).min(1.0))
     }
 }
 

@@ -80,9 +80,10 @@ fn pages_whose_casters_overflow_the_work_lists_wait_and_are_never_cached_without
 
 #[test]
 fn the_work_lists_shrink_to_what_frames_need_and_return_for_a_larger_scene() {
-    let (mut stage, sun) = Stage::sunlit(Config { detail_bias: Some(-1.0), ..config() });
+    let (mut stage, sun) =
+        Stage::sunlit(Config { budget_mib: None, detail_bias: Some(-2.0), ..config() });
     let ball = stage.add_mesh(&Shape::sphere(DVec3::ZERO, 0.2, 16));
-    for side in [3, 12] {
+    for side in [8, 24] {
         for number in 0..side * side {
             let [x, z] = [number % side, number / side].map(|step| f64::from(step) * 0.5 - 3.0);
             stage.place(ball, DMat4::from_translation(dvec3(x, 1.0, z)));
