@@ -124,7 +124,8 @@ impl Scene {
     /// A world-space box around every instance as now posed, but for an added ground. This visits
     /// the whole scene.
     pub fn bounds(&self) -> Bounds {
-        self.bounds_of(0..self.instances.len(), &self.stored_bounds())
+        let stored = self.stored_bounds();
+        self.without_ground().map(|index| self.instance_bounds(index, &stored)).collect()
     }
 
     /// The box around each mesh as stored.
@@ -132,20 +133,17 @@ impl Scene {
         self.meshes.iter().map(|mesh| mesh.bounds(None)).collect()
     }
 
-    pub(crate) fn bounds_of(
-        &self,
-        instances: impl Iterator<Item = usize>,
-        stored: &[Bounds],
-    ) -> Bounds {
-        let world_bounds = |index: usize| {
-            let instance = &self.instances[index];
-            let local = match self.pose_of(instance) {
-                None => stored[instance.mesh],
-                pose => self.meshes[instance.mesh].bounds(pose),
-            };
-            local.transformed(&instance.world_from_local)
+    pub(crate) fn instance_bounds(&self, index: usize, stored: &[Bounds]) -> Bounds {
+        let instance = &self.instances[index];
+        let local = match self.pose_of(instance) {
+            None => stored[instance.mesh],
+            pose => self.meshes[instance.mesh].bounds(pose),
         };
-        instances.filter(|&index| Some(index) != self.ground).map(world_bounds).collect()
+        local.transformed(&instance.world_from_local)
+    }
+
+    pub(crate) fn without_ground(&self) -> impl Iterator<Item = usize> {
+        (0..self.instances.len()).filter(|&index| Some(index) != self.ground)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a bare model needs to make a picture: a camera, a sun and a floor.
 
-use glam::{DAffine3, DQuat, DVec3, Vec4, dvec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3, Vec4, dvec3};
 
 use crate::{Appearance, Bounds, Camera, Instance, Light, Material, Mesh, Scene};
 
@@ -16,13 +16,18 @@ impl Scene {
     /// catches shadows, casts none, and is left out of [`bounds`](Self::bounds). The scene ends up
     /// posed at time zero.
     pub fn add_ground(&mut self) {
-        let bounds = self.swept_bounds();
-        let (center, radius) = bounds.sphere();
-        let height = center.y.min(bounds.min.y) - GROUND_GAP_RADII * radius;
+        let (center, radius) = self.swept_bounds().sphere();
+        let (stored, gap, mut lowest) = (self.stored_bounds(), GROUND_GAP_RADII * radius, center.y);
+        self.sweep(|scene, index| {
+            // The box around a turned mesh reaches lower than the mesh, which would hover.
+            if scene.instance_bounds(index, &stored).min.y < lowest - gap / 2.0 {
+                lowest = lowest.min(scene.lowest_vertex(index));
+            }
+        });
         let world_from_local = DAffine3::from_scale_rotation_translation(
             DVec3::splat(GROUND_RADII * radius),
             DQuat::IDENTITY,
-            center.with_y(height),
+            center.with_y(lowest - gap),
         );
         let mesh = self.add_mesh(Mesh::unit_square());
         let base_color = Vec4::new(0.3, 0.3, 0.3, 1.0);
@@ -51,18 +56,36 @@ impl Scene {
     }
 
     fn swept_bounds(&mut self) -> Bounds {
-        let stored = self.stored_bounds();
-        let mut bounds = Bounds::EMPTY;
-        let movers = [self.moving_instances(), self.deforming_instances()].concat();
+        let (stored, mut bounds) = (self.stored_bounds(), Bounds::EMPTY);
+        self.sweep(|scene, index| {
+            let placed = scene.instance_bounds(index, &stored);
+            // Only the pose at time zero is checked to be finite.
+            if placed.radius().is_finite() {
+                bounds = bounds.union(&placed);
+            }
+        });
+        bounds
+    }
+
+    /// Visits every instance that moves at moments of the animation, then every instance at time zero.
+    fn sweep(&mut self, mut visit: impl FnMut(&Self, usize)) {
+        let mut movers = [self.moving_instances(), self.deforming_instances()].concat();
+        movers.sort_unstable();
+        movers.dedup();
         for step in (1..SWEEP_STEPS).filter(|_| !movers.is_empty()) {
             self.set_time(self.duration_s() * f64::from(step) / f64::from(SWEEP_STEPS));
-            let moved = self.bounds_of(movers.iter().copied(), &stored);
-            // Only the pose at time zero is known to be finite.
-            if moved.radius().is_finite() {
-                bounds = bounds.union(&moved);
-            }
+            movers.iter().for_each(|&index| visit(self, index));
         }
         self.set_time(0.0);
-        bounds.union(&self.bounds_of(0..self.instances.len(), &stored))
+        self.without_ground().for_each(|index| visit(self, index));
+    }
+
+    fn lowest_vertex(&self, index: usize) -> f64 {
+        let instance = &self.instances[index];
+        let positions = self.meshes[instance.mesh].posed_positions(self.pose_of(instance));
+        let height = |&position: &[f32; 3]| {
+            instance.world_from_local.transform_point3(Vec3::from(position).as_dvec3()).y
+        };
+        positions.iter().map(height).filter(|it| it.is_finite()).fold(f64::INFINITY, f64::min)
     }
 }

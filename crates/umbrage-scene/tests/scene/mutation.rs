@@ -60,6 +60,7 @@ fn survives(original: &File, rounds: usize) {
         assert!(peak <= MOST_BYTES, "round {round} took {peak} bytes");
         if let Ok(mut scene) = result {
             assert_sound(&scene);
+            scene.add_ground();
             scene.set_time(0.7);
             loaded += 1;
         }

@@ -1,5 +1,7 @@
 //! Choosing among what a file offers, `extras`, and what a bare model is given.
 
+use std::f64::consts::PI;
+
 use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
 use umbrage_scene::{Appearance, LightKind, LoadOptions, Scene};
@@ -133,4 +135,15 @@ fn the_frame_and_the_ground_allow_for_a_whole_clip_at_any_scale() {
             assert!((0.3..1.0).contains(&ndc.abs().max_element()), "{scale}, {time_s}: {ndc}");
         }
     }
+}
+
+#[test]
+fn the_ground_touches_a_turned_mesh_and_not_its_box() {
+    let mut file = File::triangle();
+    // This takes two corners down to -0.71, and a corner of the box to -1.41.
+    file.json["nodes"][0]["rotation"] = json!(glam::DQuat::from_rotation_z(-0.75 * PI).to_array());
+    let mut scene = file.load().unwrap();
+    scene.add_ground();
+    let height = scene.instances[1].world_from_local.translation.y;
+    assert!((1e-6..1e-3).contains(&(-0.5_f64.sqrt() - height)), "{height}");
 }
