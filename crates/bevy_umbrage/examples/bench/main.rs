@@ -10,6 +10,8 @@ mod results;
 mod support;
 mod work;
 
+use std::time::Instant;
+
 use bevy_umbrage::UmbrageSettings;
 use umbrage_scene::Motion;
 
@@ -66,7 +68,12 @@ fn measure(arguments: &Arguments, name: &str, setups: &[Setup], results: &mut Re
     let settings = UmbrageSettings::from(arguments.get("--settings").map(read).unwrap_or_default());
     let start =
         |setup, casts| Contestant::new(name, &scene, arguments.size(), setup, &settings, casts);
+    let began = Instant::now();
+    let say = |doing: &str, row: &str| {
+        eprintln!("{:5.0} s  {name}: {doing} {row}", began.elapsed().as_secs_f64())
+    };
     let pair = |setup: &Setup| {
+        say("starting", setup.name);
         let pair = start(*setup, true).and_then(|on| Some([on, start(*setup, false)?]));
         pair.or_else(|| {
             eprintln!("note: {} is left out of {name}, as Bevy met a render error", setup.name);
@@ -77,6 +84,7 @@ fn measure(arguments: &Arguments, name: &str, setups: &[Setup], results: &mut Re
     let [first, _] = pairs.first().unwrap_or_else(|| fail("no row is left"));
     (results.adapter, results.counts_threads) = first.adapter();
 
+    say("timing", "all rows");
     // The apps take turns, so that whatever else loads the machine falls on all of them alike.
     let warm_up = arguments.get("--warm-up").unwrap_or(10);
     let timed = warm_up..warm_up + results.frames;
@@ -93,6 +101,7 @@ fn measure(arguments: &Arguments, name: &str, setups: &[Setup], results: &mut Re
     let stock_off_mib =
         pairs.iter().find(|[on, _]| !on.setup.has_plugin).and_then(|[_, off]| off.memory_mib());
     let row = |([mut on, off], times): ([Contestant; 2], Vec<_>)| {
+        say("judging", on.setup.name);
         if let Some(prefix) = arguments.get::<String>("--pictures") {
             let path = format!("{prefix}{}-{}.png", results::short_name(name), on.setup.name);
             on.bevy.picture().save(path).unwrap_or_else(|error| fail(error));

@@ -39,22 +39,29 @@ pub fn set_counting(bevy: &mut Headless, is_on: bool) {
 /// The mean over `frames`. `None` where Bevy culls on the GPU, which leaves no count. Every kind of app
 /// ends on the same frame.
 pub fn mean(contestant: &mut Contestant, scene: &mut Scene, frames: Range<u32>) -> Option<Work> {
-    let (setup, share) = (contestant.setup, 1.0 / frames.len() as f64);
-    let delay = if setup.has_plugin { REPORT_DELAY_FRAMES } else { 0 };
+    let (setup, last) = (contestant.setup, frames.end + REPORT_DELAY_FRAMES - 1);
     set_counting(&mut contestant.bevy, true);
-    let mut mean = Work::default();
-    for frame in frames.start..frames.end + REPORT_DELAY_FRAMES {
+    let mut draw = |frame: u32| {
         scene.set_time(f64::from(frame) / 60.0);
         contestant.draw(scene);
-        if frames.contains(&frame.wrapping_sub(delay)) {
-            let app = &mut contestant.bevy.app;
-            let work = if setup.has_plugin { of_umbrage(app)? } else { of_bevy(app) };
-            mean.drawn += work.drawn * share;
-            mean.triangles += work.triangles * share;
-            mean.texels += work.texels * share;
-        }
+        let app = &mut contestant.bevy.app;
+        if setup.has_plugin { of_umbrage(app) } else { Some(of_bevy(app)) }
+    };
+    // Bevy draws every map in every frame, so one tells all.
+    if !setup.has_plugin {
+        return draw(last).filter(|_| setup.culls_on_cpu);
     }
-    setup.culls_on_cpu.then_some(mean)
+    let counts: Vec<_> = (frames.start..=last).map(draw).collect();
+    let counts = &counts[REPORT_DELAY_FRAMES as usize..];
+    let mean = |count: fn(&Work) -> f64| {
+        let sum: Option<f64> = counts.iter().map(|work| work.as_ref().map(count)).sum();
+        Some(sum? / counts.len() as f64)
+    };
+    Some(Work {
+        drawn: mean(|work| work.drawn)?,
+        triangles: mean(|work| work.triangles)?,
+        texels: mean(|work| work.texels)?,
+    })
 }
 
 fn of_umbrage(app: &App) -> Option<Work> {

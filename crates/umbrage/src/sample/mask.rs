@@ -102,12 +102,12 @@ impl ScreenMask {
         load: MaskLoad,
     ) -> Result<bool, Error> {
         size.into_iter().try_for_each(|side| in_range("a mask's side", side, 1.0..=65536.0))?;
-        let ([least, wanted], limit) = (load.bytes(size, 1.125), buffer::max_bytes(device));
+        let ([least, wanted], limit) = (load.bytes(size, 1.1), buffer::max_bytes(device));
         if least > limit {
             return Err(buffer::too_large("the screen mask", limit));
         }
         let is_measured = load.groups_per_tile.is_some();
-        let [_, mut roomy] = load.bytes(size, 1.25);
+        let [_, mut roomy] = load.bytes(size, 1.2);
         // It shrinks only from the guess, so that lights which come and go replace no buffer.
         let leaves_guess = is_measured && std::mem::take(&mut self.is_guessed);
         if leaves_guess {

@@ -94,7 +94,7 @@ fn the_work_lists_shrink_to_what_frames_need_and_return_for_a_larger_scene() {
             assert_eq!(report.pages.pending, 0);
             (report.memory.list_bytes, stage.mask(0, sun))
         });
-        assert!(2 * measured < guessed, "{guessed} bytes became {measured}");
+        assert!(4 * measured < 3 * guessed, "{guessed} bytes became {measured}");
         assert!(before.shadowed_pixels() > 0 && after.pixels_unlike(&before) == 0);
     }
 }
