@@ -23,6 +23,8 @@ const LEAST_LENGTHS: Lengths = [1 << 15, 1 << 16, 1 << 18, 1 << 16, 1 << 14];
 /// The four parts of the items, and then the pairs.
 type Lengths = [u64; 5];
 const PAIRS: usize = 4;
+/// The list that each quota limits.
+const QUOTA_LISTS: [usize; 4] = [VISITS as usize, CHUNKS as usize, CLUSTERS as usize, PAIRS];
 
 /// Lengths of the lists.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +43,7 @@ struct Trial {
     since: Serial,
     guess: Lengths,
     slots: u32,
+    most_draws: u32,
     /// The most of each guess that drawing the whole pool would have taken, going by those frames.
     shares: Option<[f64; 5]>,
 }
@@ -48,7 +51,11 @@ struct Trial {
 impl Trial {
     fn learn(&mut self, serial: Serial, lengths: Lengths, draws: u32) {
         let drawn_share = f64::from(draws) / f64::from(self.slots.max(1));
-        if serial >= self.since && drawn_share >= LEAST_TELLING_SHARE {
+        // The fewer pages a frame draws, the more the coarsest count, which hold every caster.
+        let is_telling = drawn_share >= LEAST_TELLING_SHARE && 2 * draws >= self.most_draws;
+        if serial >= self.since && is_telling {
+            self.shares.take_if(|_| draws > 2 * self.most_draws);
+            self.most_draws = self.most_draws.max(draws);
             let shares = self.shares.get_or_insert_default();
             for (list, share) in shares.iter_mut().enumerate() {
                 let whole_pool = lengths[list] as f64 / drawn_share;
@@ -73,8 +80,8 @@ pub struct Lists {
     trial: Option<Trial>,
     /// The most that any frame has asked for.
     needed: Lengths,
-    /// Kept for the coarsest pages, in the order of the quotas.
-    reserves: [u64; 4],
+    /// Kept for the coarsest pages.
+    reserves: Lengths,
     limits: Lengths,
     /// A limit on pages or maps per frame, while all at once would not fit lists of any size.
     pub throttle: Option<u32>,
@@ -92,7 +99,7 @@ impl Lists {
             expected: [0; _],
             trial: None,
             needed: [0; _],
-            reserves: [0; 4],
+            reserves: [0; _],
             limits,
             throttle: None,
         }
@@ -110,13 +117,21 @@ impl Lists {
         self.expect(guess);
         let guess = self.expected;
         self.trial.take_if(|trial| (trial.slots, trial.guess) != (slots, guess));
-        self.trial.get_or_insert(Trial { since: serial, guess, slots, shares: None });
+        self.trial.get_or_insert(Trial {
+            since: serial,
+            guess,
+            slots,
+            most_draws: 0,
+            shares: None,
+        });
         self.resize(device);
     }
 
     fn expect(&mut self, needs: Needs) {
         let Needs { visits, chunks, clusters, bands, pairs, reserves } = needs;
-        self.reserves = reserves.map(|reserve| reserve.min(MAX_RESERVE));
+        for (list, reserve) in QUOTA_LISTS.into_iter().zip(reserves) {
+            self.reserves[list] = reserve.min(MAX_RESERVE);
+        }
         let lengths = [visits, chunks, clusters, bands, pairs].map(u64::next_power_of_two);
         self.expected = greater(self.expected, lengths);
     }
@@ -126,15 +141,15 @@ impl Lists {
         (guess as f64 * self.trial.as_ref().map_or(1.0, |trial| trial.kept_share(list))) as u64
     }
 
-    fn reserve(&self, quota: u32) -> u64 {
-        let list = if quota == PAIRS_QUOTA { PAIRS } else { quota as usize };
-        self.kept(list, self.reserves[quota as usize])
+    fn reserve(&self, list: usize) -> u64 {
+        self.kept(list, self.reserves[list])
     }
 
     /// Applies what has been learnt. The lists hold nothing from one frame to the next.
     pub fn resize(&mut self, device: &wgpu::Device) {
         let lengths: Lengths = std::array::from_fn(|list| {
-            let length = self.kept(list, self.expected[list]).max(self.needed[list] * 5 / 4);
+            let needed = self.needed[list] * 5 / 4 + self.reserve(list);
+            let length = self.kept(list, self.expected[list]).max(needed);
             // Four sizes to an octave, so that a slow rise seldom replaces a buffer.
             length.next_multiple_of(length.next_power_of_two().div_ceil(8)).min(self.limits[list])
         });
@@ -147,7 +162,7 @@ impl Lists {
     pub fn quotas(&self) -> UVec4 {
         let mut sizes = self.sizes;
         sizes[PAIRS_QUOTA as usize] = (self.pairs.bytes() / size_of::<Pair>() as u64) as u32;
-        let reserves = std::array::from_fn(|quota| self.reserve(quota as u32) as u32);
+        let reserves = QUOTA_LISTS.map(|list| self.reserve(list) as u32);
         sizes - UVec4::from(reserves).min(sizes / 2)
     }
 
@@ -157,23 +172,18 @@ impl Lists {
     }
 
     pub fn learn(&mut self, serial: Serial, totals: &Totals) {
-        let lengths_with = |reserves: [u64; 4]| {
-            let asked = |quota: u32| {
-                u64::from(totals.quota_tickets[quota as usize].0) + reserves[quota as usize]
-            };
-            let listed = |list: u32| u64::from(totals.list_lengths[list as usize].0);
-            let [visits, chunks, clusters] =
-                [VISITS, CHUNKS, CLUSTERS].map(|list| listed(list).max(asked(list)));
-            let pairs = u64::from(totals.pairs.0).max(asked(PAIRS_QUOTA));
-            [visits, chunks, clusters, listed(BANDS), pairs]
-        };
-        if let Some(trial) = &mut self.trial {
-            trial.learn(serial, lengths_with([0; 4]), totals.draws.0);
+        let [visits, chunks, clusters, bands] = totals.list_lengths;
+        let mut lengths = [visits, chunks, clusters, bands, totals.pairs].map(|it| u64::from(it.0));
+        for (list, tickets) in QUOTA_LISTS.into_iter().zip(totals.quota_tickets) {
+            lengths[list] = lengths[list].max(tickets.0.into());
         }
-        let lengths = lengths_with(std::array::from_fn(|quota| self.reserve(quota as u32)));
         self.needed = greater(self.needed, lengths);
+        if let Some(trial) = &mut self.trial {
+            trial.learn(serial, lengths, totals.draws.0);
+        }
         // Bands that do not fit are drawn by the thread that found them.
-        let never_fits = |list| list != BANDS as usize && lengths[list] > self.limits[list];
+        let never_fits =
+            |list| list != BANDS as usize && lengths[list] + self.reserve(list) > self.limits[list];
         if (0..lengths.len()).any(never_fits) {
             self.throttle = Some((totals.draws.0 / 4).max(1));
         } else if totals.unfinished.0 == 0 {

@@ -118,7 +118,7 @@ impl Jobs {
         self.current = 0;
         for page in &mut self.pages {
             let bytes = page.words.len() as u64 * 4;
-            if page.storage.bytes() > (bytes * 16).max(1 << 22) {
+            if page.storage.bytes() > (bytes * 16).max(1 << 20) {
                 page.storage.replace(&self.device, bytes);
             }
             page.storage.grow(&self.device, bytes);
