@@ -23,7 +23,13 @@ pub fn expect_umbrage(stage: &mut Stage) {
 
 #[test]
 fn a_device_with_four_bind_groups_keeps_bevys_shadows() {
-    let most = wgpu::Limits { max_bind_groups: 4, ..default() };
+    let most = wgpu::Limits {
+        max_bind_groups: 4,
+        // Bevy uses binding arrays wherever the adapter has them.
+        max_binding_array_elements_per_shader_stage: u32::MAX,
+        max_binding_array_sampler_elements_per_shader_stage: u32::MAX,
+        ..default()
+    };
     let wgpu = WgpuSettings { constrained_limits: Some(most), ..default() };
     expect_fallback(&mut Stage::with(wgpu, |_| {}), "max_bind_groups");
 }
