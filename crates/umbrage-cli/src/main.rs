@@ -29,6 +29,7 @@ const EXAMPLES: &str = "\
 Examples:
   umbrage render courtyard -o courtyard.png
   umbrage render scene.glb --sun -1,-2,-1 --view mask -o mask.png
+  umbrage view scene.glb
   umbrage compare scene.glb --max-gross 0.01
   umbrage bench grid lamps-64 --json times.json";
 

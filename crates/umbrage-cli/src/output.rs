@@ -45,7 +45,11 @@ impl Output {
     }
 
     pub fn write_json(&self, value: &impl Serialize) -> Result<()> {
-        self.explain(self.write((serde_json::to_string_pretty(value)? + "\n").as_bytes()))
+        self.write_text(&(serde_json::to_string_pretty(value)? + "\n"))
+    }
+
+    pub fn write_text(&self, text: &str) -> Result<()> {
+        self.explain(self.write(text.as_bytes()))
     }
 
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
@@ -55,6 +59,8 @@ impl Output {
         let destination = self.destination();
         let mut file = temporary_beside(&destination)?;
         file.write_all(bytes)?;
+        // Otherwise a power cut could keep the new name and lose what it names.
+        file.as_file().sync_all()?;
         file.persist(destination)?;
         Ok(())
     }

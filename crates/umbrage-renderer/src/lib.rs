@@ -6,4 +6,5 @@ mod shadows;
 
 pub use gpu::Gpu;
 pub use renderer::{Frame, FrameTimes, Lookup, Renderer, Settings, Show, Terminator};
-pub use shadows::unmatched_lights;
+pub use renderer::{Mean, Overlay};
+pub use shadows::{HeroChoice, describe_light, unmatched_lights};

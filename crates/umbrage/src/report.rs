@@ -158,6 +158,10 @@ pub struct LightReport {
     pub pages_invalidated: u32,
     /// Its cascades, tiles or faces that were drawn.
     pub maps_drawn: u32,
+    /// A bit for each of those: a lamp's face, or a sun's map as `umbrage_level` numbers them.
+    pub parts_drawn: u32,
+    /// Texels of all its tiles, or of a sun's maps in the first view.
+    pub map_texels: u64,
     /// Side of a lamp's tiles in the atlas, or 0 if it reads none.
     pub tile_texels: u32,
     /// Casters in groups that reach a drawn page.

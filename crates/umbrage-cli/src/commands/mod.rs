@@ -5,6 +5,8 @@ mod compare;
 mod info;
 mod playback;
 mod render;
+#[cfg(feature = "view")]
+mod view;
 
 use anyhow::Result;
 
@@ -19,11 +21,9 @@ pub enum Command {
     Bench(bench::Bench),
     /// Describe the adapter, and a scene if one is given
     Info(info::Info),
-    /// Open a scene in a window (not in this version)
-    View {
-        #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
-        arguments: Vec<String>,
-    },
+    /// Open a scene in a window, to explore and tune its shadows
+    #[cfg(feature = "view")]
+    View(view::View),
 }
 
 impl Command {
@@ -33,7 +33,8 @@ impl Command {
             Self::Compare(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Info(command) => command.run(),
-            Self::View { .. } => Err(anyhow::anyhow!("umbrage view is not in this version")),
+            #[cfg(feature = "view")]
+            Self::View(command) => command.run(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The options that several commands share.
 
 mod scene;
-mod shadows;
+pub mod shadows;
 pub mod values;
 
 use anyhow::Result;
@@ -37,7 +37,7 @@ pub struct Options {
     #[command(flatten)]
     pub scene: SceneOptions,
     #[command(flatten)]
-    shadows: ShadowOptions,
+    pub shadows: ShadowOptions,
 }
 
 impl Options {

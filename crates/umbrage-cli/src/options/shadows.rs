@@ -10,7 +10,7 @@ use umbrage_scene::Scene;
 use super::values;
 
 /// The page pool is one storage binding.
-const MAX_POOL_MIB: u64 = wgpu::Limits::defaults().max_storage_buffer_binding_size >> 20;
+pub const MAX_POOL_MIB: u64 = wgpu::Limits::defaults().max_storage_buffer_binding_size >> 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shadows")]

@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use glam::DVec3;
 
 /// The largest side of a texture at WebGPU's default limits.
-const MAX_SIDE_PIXELS: u32 = wgpu::Limits::defaults().max_texture_dimension_2d;
+pub const MAX_SIDE_PIXELS: u32 = wgpu::Limits::defaults().max_texture_dimension_2d;
 /// Past this an `f32` overflows when it is squared.
 const MAX_MAGNITUDE: f64 = 1e18;
 

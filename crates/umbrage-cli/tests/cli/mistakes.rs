@@ -89,9 +89,18 @@ fn an_option_of_another_technique_is_refused() {
 }
 
 #[test]
-fn what_is_not_built_says_so() {
+#[cfg(all(feature = "view", target_os = "linux"))]
+fn the_viewer_names_what_keeps_it_from_opening() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("view cornell", "umbrage view is not in this version");
+    for (arguments, cause) in [
+        ("view absent.glb", "absent.glb"),
+        ("view cornell --technique classic --budget-mib 8", "budget_mib does not exist"),
+        ("view cornell --shadow-strength 2", "strength"),
+        ("view cornell --frames 2", "--frames"),
+        ("view cornell", "cannot open a window"),
+    ] {
+        sandbox.refuses_command(sandbox.command(arguments).env_remove("DISPLAY"), cause);
+    }
 }
 
 #[test]

@@ -15,6 +15,8 @@ struct Frame {
     haze_distance: f32,
     shown_light: u32,
     sample_index: u32,
+    // Of the shown light, and 0 if it drew nothing.
+    parts_drawn: u32,
 }
 
 struct Light {

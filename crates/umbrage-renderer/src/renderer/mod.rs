@@ -4,8 +4,10 @@
 //! assumes a unit of length.
 
 mod draws;
+mod edit;
 mod geometry;
 mod materials;
+mod mean;
 mod passes;
 mod pipelines;
 mod srgb;
@@ -23,13 +25,16 @@ use umbrage_reference::sampling;
 use umbrage_scene::{Bounds, Camera, Projection, Scene};
 use wgpu::BufferUsages;
 
-pub use self::materials::{address_mode, filter_mode};
 use self::{
     draws::Draws,
     geometry::Geometry,
     pipelines::Pipelines,
     targets::Targets,
     uniforms::{FrameUniform, Lighting},
+};
+pub use self::{
+    materials::{address_mode, filter_mode},
+    mean::Mean,
 };
 use crate::{
     gpu::{Gpu, Mark, Timer, numbered},
@@ -79,6 +84,17 @@ pub enum Show {
     Mask { light: usize },
     Levels { light: usize },
     Maps,
+    Overlaid { light: usize, overlay: Overlay },
+}
+
+/// What tints a light's pages or maps over a lit picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Levels,
+    /// The frame's `LightReport::parts_drawn`, or else 1 if the light drew any page.
+    Redrawn {
+        parts_drawn: u32,
+    },
 }
 
 /// One frame to draw.
@@ -397,13 +413,19 @@ impl Renderer {
             haze_per_unit: self.settings.haze_per_unit.unwrap_or(0.0) as f32,
             haze_distance: self.haze_distance().unwrap_or(0.0) as f32,
             shown_light: match show {
-                Some(Show::Mask { light } | Show::Levels { light }) => {
-                    self.lighting.shadow_index(light)
-                }
+                Some(
+                    Show::Mask { light } | Show::Levels { light } | Show::Overlaid { light, .. },
+                ) => self.lighting.shadow_index(light),
                 Some(Show::Lit | Show::Maps) | None => 0,
             },
             sample_index,
-            padding: [0; 2],
+            parts_drawn: match show {
+                Some(Show::Overlaid { overlay: Overlay::Redrawn { parts_drawn }, .. }) => {
+                    parts_drawn
+                }
+                _ => 0,
+            },
+            padding: 0,
         };
         self.gpu.write(&self.frame_buffer, &[uniform]);
         self.gpu.write(&self.light_buffer, &self.lighting.lights(&self.scene));

@@ -3,7 +3,7 @@
 use umbrage_scene::AlphaMode;
 
 use super::{
-    Lookup, Renderer, Show, Terminator,
+    Lookup, Overlay, Renderer, Show, Terminator,
     draws::Draw,
     pipelines::{self, Key, Program},
 };
@@ -43,7 +43,7 @@ impl Renderer {
         };
 
         let (target, program) = match show {
-            Show::Lit => (&self.targets.radiance, Program::Lit),
+            Show::Lit | Show::Overlaid { .. } => (&self.targets.radiance, Program::Lit),
             Show::Mask { .. } => (&self.targets.picture, Program::MaskOnSurface),
             Show::Levels { .. } => (&self.targets.picture, Program::Levels),
             Show::Maps => (&self.targets.picture, Program::Maps),
@@ -52,7 +52,7 @@ impl Renderer {
         if show == Show::Maps {
             return self.draw_screen(&mut pass, program.into());
         }
-        if show == Show::Lit {
+        if program == Program::Lit {
             self.draw_screen(&mut pass, Program::Sky.into());
         }
         if program == Program::MaskOnSurface && reads_mask {
@@ -61,7 +61,7 @@ impl Renderer {
             draw_meshes(&mut pass, &self.draws.solid, solid(program));
         }
         draw_meshes(&mut pass, &self.draws.blended, blended(program));
-        if show != Show::Lit {
+        if program != Program::Lit {
             return;
         }
         if self.settings.haze_per_unit.is_some() {
@@ -72,6 +72,13 @@ impl Renderer {
         let pass = &mut self.color_pass(encoder, "tone map", &self.targets.picture);
         pass.set_bind_group(pipelines::RADIANCE_GROUP, &self.radiance_group, &[]);
         self.draw_screen(pass, Program::ToneMap.into());
+        if let Show::Overlaid { overlay, .. } = show {
+            let program = match overlay {
+                Overlay::Levels => Program::OverlayLevels,
+                Overlay::Redrawn { .. } => Program::OverlayRedrawn,
+            };
+            self.draw_screen(pass, blended(program));
+        }
     }
 
     /// Rebuilds the shading group if the shadow library has replaced anything in it.

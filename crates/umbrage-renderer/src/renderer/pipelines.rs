@@ -23,6 +23,7 @@ const SOURCE: &str = concat!(
     include_str!("occlusion.wgsl"),
     include_str!("shading.wgsl"),
     include_str!("haze.wgsl"),
+    include_str!("overlay.wgsl"),
     include_str!("tone_map.wgsl"),
 );
 
@@ -36,6 +37,8 @@ pub enum Program {
     Lit,
     Levels,
     Maps,
+    OverlayLevels,
+    OverlayRedrawn,
     MaskOnSurface,
     MaskOnScreen,
     Sky,
@@ -140,6 +143,8 @@ impl Pipelines {
             Program::Lit => (Some("lit"), true, radiance, on_surface),
             Program::Levels => (Some("levels"), true, picture, on_surface),
             Program::Maps => (Some("maps"), false, picture, Always),
+            Program::OverlayLevels => (Some("overlay_levels"), false, picture, Always),
+            Program::OverlayRedrawn => (Some("overlay_redrawn"), false, picture, Always),
             Program::MaskOnSurface => (Some("mask_on_surface"), true, picture, on_surface),
             Program::MaskOnScreen => (Some("mask_on_screen"), false, picture, Less),
             Program::Sky => (Some("sky"), false, radiance, Equal),

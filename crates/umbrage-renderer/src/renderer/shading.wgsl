@@ -145,13 +145,18 @@ fn maps(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(vec3f(umbrage_maps_picture(pixel.xy, frame.size_pixels)), 1.0);
 }
 
-// A hue for each level, far round the wheel from its neighbours', darkened by the shadow.
+// Far round the wheel from its neighbours'.
+fn level_hue(level: i32) -> vec3f {
+    let turns = f32(level) * 0.381966;
+    return 0.6 + 0.35 * cos(2.0 * PI * (turns - vec3f(0.0, 1.0, 2.0) / 3.0));
+}
+
+// A hue for each level, darkened by the shadow.
 @fragment
 fn levels(surface: Surface) -> @location(0) vec4f {
     let point = point_on(surface);
     discard_if_unseen(surface);
-    let turns = f32(umbrage_level(frame.shown_light, point.position, VIEW)) * 0.381966;
-    let hue = 0.6 + 0.35 * cos(2.0 * PI * (turns - vec3f(0.0, 1.0, 2.0) / 3.0));
+    let hue = level_hue(umbrage_level(frame.shown_light, point.position, VIEW));
     let relief = 0.75 + 0.25 * dot(point.geometric_normal, to_eye(point.position));
     return vec4f(hue * relief * mix(0.55, 1.0, visibility(frame.shown_light, point)), 1.0);
 }

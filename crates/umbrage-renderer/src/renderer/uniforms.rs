@@ -28,7 +28,8 @@ pub struct FrameUniform {
     pub haze_distance: f32,
     pub shown_light: u32,
     pub sample_index: u32,
-    pub padding: [u32; 2],
+    pub parts_drawn: u32,
+    pub padding: u32,
 }
 
 #[repr(C)]
@@ -55,7 +56,7 @@ pub struct Lighting {
     pub unlisted_count: u32,
     /// Places for lamps, one for every shadow index up to the last lamp's.
     pub lamp_count: u32,
-    exposure: f32,
+    pub exposure: f32,
 }
 
 impl Lighting {

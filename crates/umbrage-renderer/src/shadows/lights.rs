@@ -53,7 +53,8 @@ pub fn unmatched_lights(rules: &LightRules, scene: &Scene) -> Option<String> {
     })
 }
 
-fn describe(source: &umbrage_scene::Light) -> Light {
+/// A light as the scene has it.
+pub fn describe(source: &umbrage_scene::Light) -> Light {
     let (position, direction) = (source.position, source.direction());
     let (mut light, radius) = match source.kind {
         LightKind::Directional { angular_diameter_rad } => {

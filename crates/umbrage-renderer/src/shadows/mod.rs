@@ -1,6 +1,7 @@
 //! The scene as the shadow library knows it, kept in step from frame to frame.
 
 mod casters;
+mod edit;
 mod lights;
 
 use anyhow::{Context, Result};
@@ -10,7 +11,8 @@ use umbrage::{
 };
 use umbrage_scene::{Bounds, Scene};
 
-pub use self::lights::{resize_lights, unmatched_lights};
+pub use self::edit::HeroChoice;
+pub use self::lights::{describe as describe_light, resize_lights, unmatched_lights};
 
 /// The most bindings that the lookup takes. The screen mask's one comes after them.
 const LOOKUP_BINDINGS: u32 = 5;

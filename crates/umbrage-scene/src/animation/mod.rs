@@ -173,14 +173,33 @@ impl Scene {
         let aimed = Light::sun(direction);
         let sun = self.first_sun().unwrap_or_else(|| crate::scene::append(&mut self.lights, aimed));
         self.lights[sun].orientation = aimed.orientation;
+        self.free_light(sun);
+        Ok(sun)
+    }
+
+    /// Frees a light from the file's animation. A turning sun starts from where it now points.
+    pub fn free_light(&mut self, index: usize) {
         let animation = &mut self.animation;
         (animation.rig.attachments)
-            .retain(|it| !matches!(*it, Attachment::Light { light, .. } if light == sun));
-        if let Some(Drive::Sun { start, .. }) = &mut animation.drive {
-            *start = aimed.orientation;
+            .retain(|it| !matches!(*it, Attachment::Light { light, .. } if light == index));
+        if let Some(Drive::Sun { light, start }) = &mut animation.drive
+            && *light == index
+        {
+            *start = self.lights[index].orientation;
         }
         animation.list_what_moves();
-        Ok(sun)
+    }
+
+    /// The time after which the longest clip, orbit or motion repeats, or 0 if nothing moves.
+    pub fn period_s(&self) -> f64 {
+        let Animation { rig, orbits, drive, .. } = &self.animation;
+        let drive = drive.map(|drive| match drive {
+            Drive::Walk { .. } => WALK_YAW_RAD_PER_S,
+            Drive::Sun { .. } => SUN_RAD_PER_S,
+        });
+        let turns = orbits.iter().map(|orbit| orbit.rad_per_s.abs()).chain(drive);
+        let turns = turns.map(|rad_per_s| std::f64::consts::TAU / rad_per_s);
+        turns.chain(rig.channels.iter().map(|channel| channel.period_s)).fold(0.0, f64::max)
     }
 
     /// Hands the scene to a rig and to orbits, and poses it at time zero.

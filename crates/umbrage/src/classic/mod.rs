@@ -17,10 +17,11 @@ use crate::gpu::buffer::Storage;
 use crate::gpu::jobs::QueuedJob;
 use crate::gpu::texture::Layers;
 use crate::plan::maps::Planner;
-use crate::plan::maps::cache::ATLAS_LAYER;
+use crate::plan::maps::cache::{ATLAS_LAYER, MapPart};
 use crate::plan::maps::limits::Limits;
 use crate::report::{MapCounts, Report};
 use crate::sample::Storing;
+use crate::scene::Scene;
 
 pub struct Maps {
     pub limits: Limits,
@@ -87,7 +88,7 @@ impl Maps {
     }
 
     /// Adds what the CPU knows of a frame that `was_planned`, or of one that left every map as it was.
-    pub fn describe(&self, report: &mut Report, was_planned: bool, casters: u32) {
+    pub fn describe(&self, report: &mut Report, was_planned: bool, scene: &Scene) {
         let Planner { cache, atlas, cascade_halvings, .. } = &self.planner;
         let passes = cache.passes().take(if was_planned { usize::MAX } else { 0 });
         let [[cascade_texels, _, cascade_layers], [width, height, _]] = self.sizes;
@@ -100,7 +101,7 @@ impl Maps {
             cached: cache.counts.cached + (cache.passes().len() - passes.len()) as u32,
             empty: cache.counts.empty,
             pending: cache.counts.pending,
-            casters_culled: passes.len() as u64 * u64::from(casters),
+            casters_culled: passes.len() as u64 * u64::from(scene.caster_count()),
             cascade_texels,
             cascade_layers,
             cascade_halvings: *cascade_halvings,
@@ -111,11 +112,22 @@ impl Maps {
         };
         let mut passes = passes.peekable();
         for row in &mut report.lights {
-            row.maps_drawn =
-                std::iter::from_fn(|| passes.next_if(|pass| pass.map.light == row.light)).count()
-                    as u32;
+            let sun = scene.lights.suns.iter().position(|&light| light == row.light);
+            let sun_maps = sun.map_or(&[][..], |sun| self.planner.first_sun_maps(sun));
+            while let Some(pass) = passes.next_if(|pass| pass.map.light == row.light) {
+                row.maps_drawn += 1;
+                row.parts_drawn |= 1
+                    << match pass.map.part {
+                        MapPart::Cascade { index, .. } | MapPart::Face(index) => index,
+                        MapPart::Far => sun_maps.len().saturating_sub(1) as u32,
+                        MapPart::SunTile { .. } | MapPart::Spot => 0,
+                    };
+            }
             let faces = self.planner.faces.get(row.light as usize).into_iter().flatten().flatten();
-            row.tile_texels = faces.map(|place| place.side).max().unwrap_or(0);
+            let tiles = faces.map(|place| place.side);
+            row.tile_texels = tiles.clone().max().unwrap_or(0);
+            let sides = tiles.chain(sun_maps.iter().map(|map| map.side));
+            row.map_texels = sides.map(|side| u64::from(side).pow(2)).sum();
         }
     }
 }

@@ -13,8 +13,8 @@ shared_with_wgsl! {
         BASIS_BITS: i32 = clipmap::BASIS_BITS as i32;
 
         /// Bit n of an entry's requests means that it serves receivers if they go n levels coarser.
-        COARSENINGS: u32 = 15;
-        /// The last bit marks a light's coarsest level, which is always kept.
+        COARSENINGS: u32 = 14;
+        /// The next bit marks a light's coarsest level, which is always kept.
         FLOOR: u32 = 1 << COARSENINGS;
         AGES: u32 = 16;
         PRIORITIES: u32 = 32;
@@ -172,7 +172,7 @@ shared_with_wgsl! {
 
     struct Totals {
         /// Pages needed, by coarsening and then by turn.
-        demand: [Atomic; 60],
+        demand: [Atomic; 56],
         ages: [Atomic; 16],
         waiting: [Atomic; 32],
         /// The request bits that count in this frame, by turn.

@@ -175,7 +175,7 @@ fn schedule(invocation: Invocation) {
     let is_stale = (flags & STALE) != 0u;
     let is_drawn = is_stale && is_its_turn(slot, flags);
     let shown = select(0u, index + 1u, is_drawn || (flags & EMPTY) == 0u);
-    umbrage_tables.words[slot.entry] = insertBits(umbrage_tables.words[slot.entry], shown, 16u, 16u);
+    umbrage_tables.words[slot.entry] = insertBits(umbrage_tables.words[slot.entry], shown, 16u, 16u) | select(0u, UMBRAGE_DRAWN, is_drawn);
     if !is_drawn {
         let counts = &tally.lights[key_light(slot.key)];
         if is_stale {

@@ -5,7 +5,7 @@ const HYSTERESIS = 0.15;
 // With a limit on pages per frame, a page that waits is read this many levels coarser.
 const STAND_IN_LEVELS = 2u;
 // The most that one frame coarsens, in quarter levels, leaving room for the stand-ins.
-const MAX_STEPS = 4u * (COARSENINGS - STAND_IN_LEVELS - 2u);
+const MAX_STEPS = 4u * (COARSENINGS - STAND_IN_LEVELS - 1u);
 
 fn demand_at(coarsening: u32, turn: u32) -> u32 {
     return atomicLoad(&tally.totals.demand[4u * coarsening + turn]);

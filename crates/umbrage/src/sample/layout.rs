@@ -24,6 +24,8 @@ shared_with_wgsl! {
 
         /// Words of a page table entry: three of key, then 16 bits of requests under the slot plus one.
         ENTRY_WORDS: u32 = 4;
+        /// The last bit of the requests marks a page that was drawn in this frame, for debug views.
+        DRAWN: u32 = crate::common::layout::FLOOR << 1;
         MAX_PROBES: u32 = 32;
         TAPS: u32 = 16;
         /// A filter this wide reads 5×5 texels, whose comparisons fit one word.

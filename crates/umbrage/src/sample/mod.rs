@@ -21,7 +21,7 @@ pub const TABLE_WGSL: &str = include_str!("table.wgsl");
 pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
 pub const MOMENTS_WGSL: &str = include_str!("moments.wgsl");
-pub const PICTURE_WGSL: &str = include_str!("picture.wgsl");
+pub const PICTURE_WGSL: &str = concat!(include_str!("picture.wgsl"), include_str!("inspect.wgsl"));
 /// Every function of the lookup but those of [`Storing`] and [`Softness`].
 pub const LOOKUP_WGSL: &str = concat!(
     include_str!("place.wgsl"),

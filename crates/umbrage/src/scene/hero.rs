@@ -19,9 +19,14 @@ pub struct Hero {
 }
 
 impl Hero {
+    /// The default `padding`.
+    pub const PADDING: f64 = 0.25;
+    /// The default `level_bias`.
+    pub const LEVEL_BIAS: u32 = 1;
+
     /// A hero with the default padding and bias.
     pub fn new(caster: CasterId) -> Self {
-        Self { caster, padding: 0.25, level_bias: 1 }
+        Self { caster, padding: Self::PADDING, level_bias: Self::LEVEL_BIAS }
     }
 }
 

@@ -83,8 +83,12 @@ impl LightRules {
 
     /// The key in `named` that a light of this name answers to.
     pub fn key_of(&self, name: &str) -> Option<&str> {
-        let is_same = |key: &&String| folded(key).eq(folded(name));
-        self.named.keys().find(is_same).map(String::as_str)
+        self.named.keys().find(|key| Self::is_same_name(key, name)).map(String::as_str)
+    }
+
+    /// Whether two names differ in letter case at most.
+    pub fn is_same_name(a: &str, b: &str) -> bool {
+        folded(a).eq(folded(b))
     }
 
     /// `all`, then the named entries, then the numbered ones.

@@ -29,7 +29,11 @@ impl Shadows {
     ///
     /// ```wgsl
     /// fn umbrage_maps_picture(pixel: vec2f, size: vec2f) -> f32
+    /// fn umbrage_inspect(light: u32, position: vec3f, view: u32, parts_drawn: u32) -> UmbrageInspected
     /// ```
+    ///
+    /// The second gives the `level` and an `id` of the page or map that a point reads, and whether it
+    /// `is_drawn` in the last frame that ran. It takes [`LightReport::parts_drawn`](crate::LightReport::parts_drawn).
     pub fn picture_wgsl(&self) -> &'static str {
         PICTURE_WGSL
     }

@@ -130,7 +130,7 @@ impl Shadows {
             ..Default::default()
         };
         if self.config.has_maps() && self.has_shadows() {
-            self.maps.describe(&mut report, was_planned, self.scene.caster_count());
+            self.maps.describe(&mut report, was_planned, &self.scene);
         }
         report
     }

@@ -124,6 +124,12 @@ impl Planner {
         &self.suns[sun].views[view].records[..self.suns[sun].maps as usize]
     }
 
+    /// Those of the first view, and none before a plan has had that sun and a view.
+    pub fn first_sun_maps(&self, sun: usize) -> &[SunMap] {
+        let is_planned = self.suns.get(sun).is_some_and(|state| !state.views.is_empty());
+        if is_planned { self.sun_maps(sun, 0) } else { &[] }
+    }
+
     fn pack<'a>(
         &mut self,
         situation: &Situation,

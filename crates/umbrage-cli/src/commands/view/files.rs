@@ -1,0 +1,118 @@
+//! Opening and saving, for a viewer.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use image::{RgbImage, buffer::ConvertBuffer};
+use umbrage::Settings;
+use umbrage_scene::Projection;
+
+use super::{orbit::Orbit, viewer::Viewer, worker::Job};
+use crate::{options::shadows::read_settings, output::Output};
+
+pub struct Files {
+    /// The file that the settings came from or went to.
+    pub settings_path: Option<PathBuf>,
+    /// Whether this viewer wrote that file. Any other may have comments, which saving would drop.
+    pub has_written_settings: bool,
+    /// What that file holds.
+    saved: Settings,
+    /// Scenes that are being opened.
+    pub opening: u32,
+    /// Where the picture goes once it is finished.
+    pub waiting_picture: Option<PathBuf>,
+}
+
+impl Files {
+    pub fn new(saved: Settings) -> Self {
+        Self {
+            settings_path: None,
+            has_written_settings: false,
+            saved,
+            opening: 0,
+            waiting_picture: None,
+        }
+    }
+}
+
+impl Viewer {
+    /// Opens settings if the name ends in `.toml`, and otherwise a scene.
+    pub fn open(&mut self, path: &Path) -> Result<()> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            self.files.opening += 1;
+            self.worker.send(Job::Open(path.into(), Box::new(self.edits.look.settings_in_force())));
+            return Ok(());
+        }
+        self.edits.look.settings = read_settings(path)?;
+        self.adopt_settings_file(path, false);
+        self.tell_notes(vec![format!("Opened {}", path.display())]);
+        Ok(())
+    }
+
+    pub fn save_settings(&mut self, path: &Path) -> Result<()> {
+        Output::check(path)?.write_text(&self.edits.look.settings_in_force().to_toml())?;
+        self.adopt_settings_file(path, true);
+        self.tell(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    fn adopt_settings_file(&mut self, path: &Path, is_written: bool) {
+        self.files.saved = self.edits.look.settings_in_force();
+        (self.files.settings_path, self.files.has_written_settings) =
+            (Some(path.into()), is_written);
+    }
+
+    pub fn has_unsaved_settings(&self) -> bool {
+        self.edits.look.settings_in_force() != self.files.saved
+    }
+
+    /// Saves the picture once it has all its samples. Playback stops for that.
+    pub fn save_picture(&mut self, path: &Path) -> Result<()> {
+        Output::check(path)?;
+        (self.files.waiting_picture, self.is_playing) = (Some(path.into()), false);
+        Ok(())
+    }
+
+    /// A name in the working folder that no file has yet.
+    pub fn free_picture_path(&self) -> PathBuf {
+        let stem = self.stage.path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut paths = (1..).map(|number: u64| PathBuf::from(format!("{stem}-{number}.png")));
+        paths.find(|path| !path.exists()).expect("a folder holds fewer files than that")
+    }
+
+    pub(super) fn save_waiting_picture(&mut self) -> Result<()> {
+        let is_finished = self.is_finished();
+        let Some(path) = self.files.waiting_picture.take_if(|_| is_finished) else { return Ok(()) };
+        let pictures = &self.shot.as_ref().context("nothing has been drawn")?.pictures;
+        let (width, height) = pictures[0].dimensions();
+        let wipe_x = (self.wipe_share * width as f32).round() as u32;
+        let side = |x| if x < wipe_x { 0 } else { pictures.len() - 1 };
+        let wiped = image::RgbaImage::from_fn(width, height, |x, y| pictures[side(x)][(x, y)]);
+        let wiped: RgbImage = wiped.convert();
+        Output::check(&path)?.write_picture(wiped)?;
+        self.tell(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    /// The options that give `render` this camera, sun and time.
+    pub fn render_options(&self) -> Option<String> {
+        let camera = self.shot.as_ref()?.camera;
+        let pivot = self.orbit.unwrap_or(Orbit::new(camera, &self.stage.bounds)).pivot();
+        let list = |vector: glam::DVec3| format!("{},{},{}", vector.x, vector.y, vector.z);
+        let mut options = format!(
+            "--eye {} --target {} --time {}",
+            list(camera.position),
+            list(pivot),
+            self.time_s
+        );
+        if let Projection::Perspective { fov_y_rad, .. } = camera.projection {
+            options += &format!(" --fov {}", fov_y_rad.to_degrees() as f32);
+        }
+        if let Some(sun) =
+            (0..self.light_count()).map(|index| self.light(index)).find(|it| it.is_sun())
+        {
+            options += &format!(" --sun {}", list(sun.direction()));
+        }
+        Some(options)
+    }
+}
