@@ -1,44 +1,42 @@
-//! Gathering a still's rays, with a bar on standard error if that is a terminal.
+//! A bar on standard error, if that is a terminal.
 
-use anyhow::Result;
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use umbrage::Report;
-use umbrage_renderer::{Frame, Renderer};
 
+/// So that a step which gathers rays moves the bar as it goes.
+const TICKS_PER_STEP: u64 = 1000;
+const REDRAW_EVERY: Duration = Duration::from_millis(200);
+
+/// It is wiped when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
-    stills: u32,
+    steps_done: u64,
 }
 
 impl Progress {
-    /// For a picture that is the mean of this many stills. Nothing shows until rays are gathered.
-    pub fn new(stills: u32) -> Self {
-        let style = ProgressStyle::with_template("tracing {wide_bar} {pos}/{len} rays, {eta} left");
-        let bar = ProgressBar::no_length()
-            .with_style(style.expect("the template is valid"))
+    pub fn new(steps: u64) -> Self {
+        let template = "{spinner} {msg} {wide_bar} {percent:>3} %, {eta} left";
+        let bar = ProgressBar::new(steps * TICKS_PER_STEP)
+            .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
             .with_finish(ProgressFinish::AndClear);
-        Self { bar, stills }
+        // The first step compiles pipelines, and the spinner shows that the tool is alive.
+        bar.enable_steady_tick(REDRAW_EVERY);
+        Self { bar, steps_done: 0 }
     }
 
-    /// Repeats `drawn`, which was the last frame, until its shadows have all their rays.
-    pub fn gather(
-        &self,
-        renderer: &mut Renderer,
-        drawn: Frame,
-        mut report: Report,
-    ) -> Result<Report> {
-        // Without caching, every frame starts anew.
-        if report.rays.gathered == report.rays.wanted || !renderer.config().caching {
-            return Ok(report);
-        }
-        self.bar.set_length(u64::from(self.stills * report.rays.wanted));
-        let before = self.bar.position();
-        while report.rays.gathered < report.rays.wanted {
-            self.bar.set_position(before + u64::from(report.rays.gathered));
-            (_, report) = renderer.draw_reported(Frame { show: None, ..drawn })?;
-        }
-        self.bar.set_position(before + u64::from(report.rays.gathered));
-        drawn.show.into_iter().for_each(|show| renderer.repaint(show));
-        Ok(report)
+    pub fn say(&self, message: String) {
+        self.bar.set_message(message);
+    }
+
+    /// Shows that `done` of the present step's `parts` are done.
+    pub fn within_step(&self, done: u32, parts: u32) {
+        let ticks = TICKS_PER_STEP * u64::from(done) / u64::from(parts.max(1));
+        self.bar.set_position(self.steps_done * TICKS_PER_STEP + ticks);
+    }
+
+    pub fn finish_step(&mut self) {
+        self.steps_done += 1;
+        self.within_step(0, 1);
     }
 }

@@ -42,9 +42,7 @@ impl Renderer {
             (settings.config.clone(), settings.lights.clone());
 
         // The exposure stays, so that one light's change does not dim the others.
-        let exposure = self.lighting.exposure;
-        self.lighting = Lighting::new(&self.scene, &self.bounds, &self.shadows);
-        self.lighting.exposure = exposure;
+        self.lighting = Lighting::exposed_at(self.lighting.exposure, &self.scene, &self.shadows);
         if self.light_buffer.size() < self.lighting.most_bytes() as u64 {
             self.light_buffer =
                 self.gpu.buffer("lights", self.lighting.most_bytes(), BufferUsages::STORAGE);

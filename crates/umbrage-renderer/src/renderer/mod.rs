@@ -81,10 +81,19 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Show {
     Lit,
-    Mask { light: usize },
-    Levels { light: usize },
+    /// As `Lit`, but the sky is clear, and catchers are black with their shadows in alpha.
+    Catcher,
+    Mask {
+        light: usize,
+    },
+    Levels {
+        light: usize,
+    },
     Maps,
-    Overlaid { light: usize, overlay: Overlay },
+    Overlaid {
+        light: usize,
+        overlay: Overlay,
+    },
 }
 
 /// What tints a light's pages or maps over a lit picture.
@@ -151,6 +160,13 @@ pub struct Renderer {
 struct Changes {
     time_passed: bool,
     depth_changed: bool,
+}
+
+impl Show {
+    /// Whether the picture shows light on materials, and not data.
+    pub fn is_shaded(self) -> bool {
+        matches!(self, Self::Lit | Self::Catcher | Self::Overlaid { .. })
+    }
 }
 
 impl Frame {
@@ -416,7 +432,7 @@ impl Renderer {
                 Some(
                     Show::Mask { light } | Show::Levels { light } | Show::Overlaid { light, .. },
                 ) => self.lighting.shadow_index(light),
-                Some(Show::Lit | Show::Maps) | None => 0,
+                Some(Show::Lit | Show::Catcher | Show::Maps) | None => 0,
             },
             sample_index,
             parts_drawn: match show {

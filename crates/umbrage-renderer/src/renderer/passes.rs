@@ -1,6 +1,7 @@
 //! The render passes of a frame: the depth prepass before the shadows, and the shading after them.
 
 use umbrage_scene::AlphaMode;
+use wgpu::Color;
 
 use super::{
     Lookup, Overlay, Renderer, Show, Terminator,
@@ -38,21 +39,28 @@ impl Renderer {
         let solid = |program: Program| Key { reads_mask, has_shadows, is_smooth, ..program.into() };
         // The mask knows only what is in the depth buffer.
         let blended = |program| Key { reads_mask: false, is_blended: true, ..solid(program) };
-        let draw_meshes = |pass: &mut wgpu::RenderPass, draws: &[Draw], key| {
-            draws.iter().for_each(|draw| self.draw_mesh(pass, draw, key));
+        let draw_meshes = |pass: &mut wgpu::RenderPass, draws: &[Draw], key: Key| {
+            for draw in draws {
+                let catches = show == Show::Catcher && draw.batch.is_catcher;
+                let program = if catches { Program::Catch } else { key.program };
+                self.draw_mesh(pass, draw, Key { program, ..key });
+            }
         };
 
         let (target, program) = match show {
-            Show::Lit | Show::Overlaid { .. } => (&self.targets.radiance, Program::Lit),
+            Show::Lit | Show::Catcher | Show::Overlaid { .. } => {
+                (&self.targets.radiance, Program::Lit)
+            }
             Show::Mask { .. } => (&self.targets.picture, Program::MaskOnSurface),
             Show::Levels { .. } => (&self.targets.picture, Program::Levels),
             Show::Maps => (&self.targets.picture, Program::Maps),
         };
-        let mut pass = self.color_pass(encoder, "shading", target);
+        let background = if show.is_shaded() { Color::TRANSPARENT } else { Color::WHITE };
+        let mut pass = self.color_pass(encoder, "shading", target, background);
         if show == Show::Maps {
             return self.draw_screen(&mut pass, program.into());
         }
-        if program == Program::Lit {
+        if matches!(show, Show::Lit | Show::Overlaid { .. }) {
             self.draw_screen(&mut pass, Program::Sky.into());
         }
         if program == Program::MaskOnSurface && reads_mask {
@@ -61,7 +69,7 @@ impl Renderer {
             draw_meshes(&mut pass, &self.draws.solid, solid(program));
         }
         draw_meshes(&mut pass, &self.draws.blended, blended(program));
-        if program != Program::Lit {
+        if !show.is_shaded() {
             return;
         }
         if self.settings.haze_per_unit.is_some() {
@@ -69,7 +77,7 @@ impl Renderer {
         }
         drop(pass);
 
-        let pass = &mut self.color_pass(encoder, "tone map", &self.targets.picture);
+        let pass = &mut self.color_pass(encoder, "tone map", &self.targets.picture, Color::WHITE);
         pass.set_bind_group(pipelines::RADIANCE_GROUP, &self.radiance_group, &[]);
         self.draw_screen(pass, Program::ToneMap.into());
         if let Show::Overlaid { overlay, .. } = show {
@@ -97,8 +105,9 @@ impl Renderer {
         encoder: &'a mut wgpu::CommandEncoder,
         label: &str,
         target: &wgpu::TextureView,
+        background: Color,
     ) -> wgpu::RenderPass<'a> {
-        let mut pass = self.targets.color_pass(encoder, label, target);
+        let mut pass = self.targets.color_pass(encoder, label, target, background);
         pass.set_bind_group(pipelines::FRAME_GROUP, &self.frame_group, &[]);
         let shading_group = self.shading_group.as_ref().map(|(_, group)| group);
         pass.set_bind_group(pipelines::SHADING_GROUP, shading_group, &[]);

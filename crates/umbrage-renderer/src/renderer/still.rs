@@ -1,12 +1,10 @@
 //! Reading finished frames back as pictures.
 
 use anyhow::Result;
-use glam::Vec3;
-use image::{GrayImage, Luma, RgbImage, RgbaImage};
-use rayon::prelude::*;
+use image::{GrayImage, Luma, RgbaImage};
 use umbrage::Report;
 
-use super::{Frame, Renderer, srgb};
+use super::{Frame, Renderer, mean::Mean};
 
 impl Renderer {
     /// What the last frame showed.
@@ -31,22 +29,16 @@ impl Renderer {
         drawn: Frame,
         samples: u32,
         mut complete: impl FnMut(&mut Self, Frame, Report) -> Result<()>,
-    ) -> Result<RgbImage> {
-        let mut mean = RgbImage::new(self.settings.size[0], self.settings.size[1]);
-        let mut sums = vec![Vec3::ZERO; mean.pixels().len()];
+    ) -> Result<RgbaImage> {
+        let mut mean = Mean::default();
         for sample_index in 0..samples {
             if sample_index > 0 {
                 let frame = Frame { sample_index, ..drawn };
                 let (_, report) = self.draw_reported(frame)?;
                 complete(self, frame, report)?;
             }
-            let picture = pollster::block_on(self.read_picture())?;
-            sums.iter_mut()
-                .zip(picture.pixels())
-                .for_each(|(sum, pixel)| *sum += srgb::decode(pixel));
+            mean.add(&pollster::block_on(self.read_picture())?);
         }
-        let pixels = mean.par_chunks_mut(3).zip(sums);
-        pixels.for_each(|(pixel, sum)| pixel.copy_from_slice(&srgb::encode(sum / samples as f32)));
-        Ok(mean)
+        Ok(mean.picture())
     }
 }

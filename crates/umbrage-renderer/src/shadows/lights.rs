@@ -60,6 +60,7 @@ pub fn describe(source: &umbrage_scene::Light) -> Light {
         LightKind::Directional { angular_diameter_rad } => {
             let mut sun = Light::directional(direction);
             sun.angular_diameter_rad = angular_diameter_rad;
+            sun.casts = source.casts;
             return sun;
         }
         LightKind::Point { radius } => (Light::point(position), radius),
@@ -74,5 +75,6 @@ pub fn describe(source: &umbrage_scene::Light) -> Light {
     };
     light.radius = radius;
     light.range = source.range;
+    light.casts = source.casts;
     light
 }

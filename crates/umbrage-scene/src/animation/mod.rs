@@ -128,6 +128,11 @@ impl Scene {
         self.animation = animation;
     }
 
+    /// The length of the longest clip that plays; zero if none does.
+    pub fn duration_s(&self) -> f64 {
+        self.animation.rig.channels.iter().map(|channel| channel.period_s).fold(0.0, f64::max)
+    }
+
     /// The instances whose `world_from_local` changes with time, in order.
     pub fn moving_instances(&self) -> &[usize] {
         &self.animation.moving_instances
@@ -158,7 +163,7 @@ impl Scene {
 
     /// Replaces the camera and frees it from the file's animation. A walk starts from it.
     pub fn set_camera(&mut self, camera: Camera) {
-        self.camera = camera;
+        (self.camera, self.is_framed) = (camera, false);
         self.animation.rig.attachments.retain(|it| !matches!(it, Attachment::Camera { .. }));
         if let Some(Drive::Walk { start }) = &mut self.animation.drive {
             *start = camera;
@@ -192,14 +197,14 @@ impl Scene {
 
     /// The time after which the longest clip, orbit or motion repeats, or 0 if nothing moves.
     pub fn period_s(&self) -> f64 {
-        let Animation { rig, orbits, drive, .. } = &self.animation;
+        let Animation { orbits, drive, .. } = &self.animation;
         let drive = drive.map(|drive| match drive {
             Drive::Walk { .. } => WALK_YAW_RAD_PER_S,
             Drive::Sun { .. } => SUN_RAD_PER_S,
         });
         let turns = orbits.iter().map(|orbit| orbit.rad_per_s.abs()).chain(drive);
         let turns = turns.map(|rad_per_s| std::f64::consts::TAU / rad_per_s);
-        turns.chain(rig.channels.iter().map(|channel| channel.period_s)).fold(0.0, f64::max)
+        turns.fold(self.duration_s(), f64::max)
     }
 
     /// Hands the scene to a rig and to orbits, and poses it at time zero.

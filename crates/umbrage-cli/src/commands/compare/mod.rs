@@ -12,18 +12,24 @@ use umbrage_renderer::{Gpu, Renderer, Show};
 use umbrage_scene::Motion;
 
 use self::soft::SoftOptions;
-use super::playback::play;
+use super::playback::Playback;
 use crate::{
     options::{Options, check_light, note_unmatched_lights, scene_help, values},
     output::Output,
-    progress::Progress,
 };
 
 const DEFAULT_SIZE: [u32; 2] = [960, 540];
 /// `--all-lights` scores the lights that light this share of the view.
 const MIN_LIT_SHARE: f64 = 0.01;
 
+const EXAMPLES: &str = "\
+Examples:
+  umbrage compare scene.glb --max-gross 0.01 -o difference.png
+  umbrage compare cornell --soft --sun-angle 2
+  umbrage compare lamps-64 --budget-mib 4 --all-lights";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Compare {
     #[arg(help = scene_help())]
     scene: PathBuf,
@@ -92,12 +98,9 @@ impl Compare {
         note_unmatched_lights(&settings.lights, &scene);
 
         let mut renderer = Renderer::new(&Gpu::open(&settings.config)?, scene, settings)?;
-        let (_, stats) = play(
-            &mut renderer,
-            &self.options.scene,
-            Show::Mask { light: self.light },
-            &Progress::new(1),
-        )?;
+        let (options, show) = (&self.options.scene, Show::Mask { light: self.light });
+        let playback = Playback { options, show, samples: 1, shows_every_frame: false };
+        let stats = playback.run(&mut renderer, |_, _| Ok(()))?;
         let scene = renderer.scene().clone();
         let tracer = Tracer::new(&scene);
         let receivers = tracer.receivers(width, height);

@@ -49,6 +49,13 @@ impl Viewer {
         Ok(())
     }
 
+    pub fn add_ground(&mut self) {
+        if !self.stage.has_ground && self.files.opening == 0 {
+            self.files.opening += 1;
+            self.worker.send(Job::AddGround);
+        }
+    }
+
     pub fn save_settings(&mut self, path: &Path) -> Result<()> {
         Output::check(path)?.write_text(&self.edits.look.settings_in_force().to_toml())?;
         self.adopt_settings_file(path, true);

@@ -34,7 +34,8 @@ const LEAST_SIZE: [f32; 2] = [640.0, 400.0];
 #[command(
     after_help = EXAMPLES,
     mut_arg("size", |size| size.help("The window's size [default: 1280x800]")),
-    mut_arg("frames", |frames| frames.hide(true))
+    mut_arg("frames", |frames| frames.hide(true)),
+    mut_arg("fps", |fps| fps.hide(true))
 )]
 pub struct View {
     #[arg(help = scene_help(), default_value = "courtyard")]

@@ -17,16 +17,11 @@ pub struct Orbit {
     scene_radius: f64,
 }
 
-/// The scene's size, as a length that can be divided by.
-pub fn radius_of(bounds: &Bounds) -> f64 {
-    Some(bounds.radius()).filter(|radius| radius.is_normal()).unwrap_or(1.0)
-}
-
 impl Orbit {
     /// Takes a camera over. It turns about the middle of the scene, or the floor if it sees that first.
     pub fn new(camera: Camera, bounds: &Bounds) -> Self {
-        let scene_radius = radius_of(bounds);
-        let to_middle = (bounds.center() - camera.position).dot(camera.forward());
+        let (middle, scene_radius) = bounds.sphere();
+        let to_middle = (middle - camera.position).dot(camera.forward());
         let to_floor = (bounds.min.y - camera.position.y) / camera.forward().y;
         let ahead =
             [to_middle, to_floor].into_iter().filter(|distance| *distance > 1e-3 * scene_radius);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use image::{RgbaImage, buffer::ConvertBuffer};
+use image::RgbaImage;
 use umbrage::{Config, HeroBox, LightRules, Report, Technique};
 use umbrage_reference::{Hit, Tracer};
 use umbrage_renderer::{Frame, Gpu, Mean, Overlay, Renderer, Settings, Show};
@@ -71,6 +71,7 @@ pub struct Stage {
     pub bounds: Bounds,
     pub period_s: f64,
     pub triangles: usize,
+    pub has_ground: bool,
     pub exposure: f32,
     pub adapter: wgpu::AdapterInfo,
 }
@@ -112,6 +113,7 @@ impl Studio {
             bounds: scene.bounds(),
             period_s: scene.period_s(),
             triangles: scene.triangle_count(),
+            has_ground: scene.has_ground(),
             exposure: renderer.exposure(),
             adapter: gpu.adapter().get_info(),
         });
@@ -122,12 +124,19 @@ impl Studio {
     }
 
     /// A studio for another scene, which has been drawn once to know that it can be.
-    pub fn open(&self, path: &Path, settings: umbrage::Settings) -> Result<Self> {
+    pub fn open(&self, path: &Path, scene: Scene, settings: umbrage::Settings) -> Result<Self> {
         let umbrage::Settings { config, lights } = settings;
-        let settings = Settings { config, lights, ..self.settings.clone() };
-        let mut studio = Self::new(path, umbrage_scene::load(path)?, settings)?;
+        let mut studio =
+            Self::new(path, scene, Settings { config, lights, ..self.settings.clone() })?;
         studio.renderers[0].draw(Frame::at(0.0, Some(Show::Lit)))?;
         Ok(studio)
+    }
+
+    /// A studio for this scene with a floor under it.
+    pub fn with_ground(&self) -> Result<Self> {
+        let mut scene = self.scene.clone();
+        scene.add_ground();
+        self.open(&self.stage.path, scene, self.edits.look.settings_in_force())
     }
 
     /// After an error the edits before it are still in force.
@@ -231,7 +240,7 @@ impl Studio {
             }
             if shot.samples < samples_wanted(renderer.config(), request) {
                 mean.add(&draw_side(renderer, request, shot.camera, shot.samples)?.0);
-                *shown = Arc::new(mean.picture().convert());
+                *shown = Arc::new(mean.picture());
             }
         }
         shot.samples += 1;

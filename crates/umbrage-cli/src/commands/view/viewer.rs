@@ -191,6 +191,11 @@ impl Viewer {
                 let entered = opened.map(|stage| self.enter(stage));
                 self.check(entered);
             }
+            Event::Grounded(grounded) => {
+                self.files.opening -= 1;
+                let entered = grounded.map(|stage| (self.stage, self.sent) = (stage, None));
+                self.check(entered);
+            }
         }
     }
 

@@ -37,6 +37,7 @@ pub enum Job {
     Draw(u64, Arc<Stage>, Box<Request>),
     Pick(Pick, Ray),
     Open(PathBuf, Box<Settings>),
+    AddGround,
 }
 
 pub enum Event {
@@ -45,6 +46,7 @@ pub enum Event {
     Refused(u64, Error, Box<Edits>),
     Picked(Pick, Option<Hit>),
     Opened(Result<Arc<Stage>, Error>),
+    Grounded(Result<Arc<Stage>, Error>),
 }
 
 type Waker = Arc<OnceLock<Box<dyn Fn() + Send + Sync>>>;
@@ -82,6 +84,11 @@ impl Worker {
     }
 }
 
+fn replace(studio: &mut Studio, by: Studio) -> Arc<Stage> {
+    *studio = by;
+    studio.stage.clone()
+}
+
 fn serve(mut studio: Studio, inbox: &Receiver<Job>, tell: impl Fn(Event)) {
     let (mut serial, mut patience) = (0, REST);
     loop {
@@ -99,9 +106,17 @@ fn serve(mut studio: Studio, inbox: &Receiver<Job>, tell: impl Fn(Event)) {
                 Job::Draw(serial, stage, request) => latest = Some((serial, stage, request)),
                 Job::Pick(pick, ray) => tell(Event::Picked(pick, studio.pick(ray))),
                 Job::Open(path, settings) => {
-                    let opened = studio.open(&path, *settings).map(|opened| studio = opened);
-                    let opened = opened.with_context(|| format!("cannot open {}", path.display()));
-                    tell(Event::Opened(opened.map(|()| studio.stage.clone())));
+                    let opened =
+                        umbrage_scene::load(&path).map_err(Error::from).and_then(|scene| {
+                            let opened = studio.open(&path, scene, *settings);
+                            opened.with_context(|| format!("cannot show {}", path.display()))
+                        });
+                    tell(Event::Opened(opened.map(|opened| replace(&mut studio, opened))));
+                }
+                Job::AddGround => {
+                    tell(Event::Grounded(
+                        studio.with_ground().map(|opened| replace(&mut studio, opened)),
+                    ));
                 }
             }
         }

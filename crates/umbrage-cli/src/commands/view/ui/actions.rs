@@ -20,6 +20,7 @@ pub enum Action {
     Undo,
     Redo,
     ResetSettings,
+    AddGround,
     RemoveLight,
     Cancel,
     FrameScene,
@@ -40,7 +41,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// Those with Shift come first, since egui lets a shortcut without it match too.
-const SHORTCUTS: [(Action, Modifiers, Key); 25] = [
+const SHORTCUTS: [(Action, Modifiers, Key); 26] = [
     (Action::SaveSettingsAs, CTRL_SHIFT, Key::S),
     (Action::Redo, CTRL_SHIFT, Key::Z),
     (Action::Open, CTRL, Key::O),
@@ -57,6 +58,7 @@ const SHORTCUTS: [(Action, Modifiers, Key); 25] = [
     (Action::Show(Display::Mask), PLAIN, Key::Num2),
     (Action::Show(Display::Levels), PLAIN, Key::Num3),
     (Action::Show(Display::Redrawn), PLAIN, Key::Num4),
+    (Action::AddGround, PLAIN, Key::G),
     (Action::Maps, PLAIN, Key::M),
     (Action::Panels, PLAIN, Key::H),
     (Action::Pin, PLAIN, Key::P),
@@ -135,6 +137,7 @@ impl Window {
             Action::Undo => viewer.undo(),
             Action::Redo => viewer.redo(),
             Action::ResetSettings => viewer.edits.look.settings = Settings::default(),
+            Action::AddGround => viewer.add_ground(),
             Action::RemoveLight => viewer.remove_light(),
             Action::Cancel => (self.tool, viewer.message, self.shows_help) = (None, None, false),
             Action::FrameScene => viewer.frame_scene(),

@@ -7,7 +7,6 @@ use umbrage_scene::{Light, LightKind};
 use super::{Window, rows::*, theme};
 use crate::commands::view::{
     lighting::{self, NewLamp},
-    orbit::radius_of,
     worker::Pick,
 };
 
@@ -16,7 +15,7 @@ impl Window {
         section(ui, "Lights", true, |ui| {
             self.light_list(ui);
             let (index, stage) = (self.viewer.selected_light, self.viewer.stage.clone());
-            let (before, radius) = (self.viewer.light(index), radius_of(&stage.bounds));
+            let (before, radius) = (self.viewer.light(index), stage.bounds.sphere().1);
             let mut light = before;
             ui.push_id(index, |ui| {
                 table(ui, "light", |ui| light_rows(ui, &mut light, radius, stage.exposure))

@@ -14,6 +14,9 @@ impl Window {
                 self.menu_item(ui, "Undo", Action::Undo);
                 self.menu_item(ui, "Redo", Action::Redo);
                 ui.separator();
+                ui.add_enabled_ui(!self.viewer.stage.has_ground, |ui| {
+                    self.menu_item(ui, "Add a floor", Action::AddGround)
+                });
                 self.menu_item(ui, "Reset all settings", Action::ResetSettings);
             });
             ui.menu_button("View", |ui| self.view_menu(ui));

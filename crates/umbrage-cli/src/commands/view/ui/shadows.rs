@@ -5,10 +5,7 @@ use umbrage::{Config, FaceCulling, Filter, Quality, Technique};
 use umbrage_renderer::HeroChoice;
 
 use super::{Window, rows::*};
-use crate::{
-    commands::view::{orbit::radius_of, worker::Pick},
-    options::shadows::MAX_POOL_MIB,
-};
+use crate::{commands::view::worker::Pick, options::shadows::MAX_POOL_MIB};
 
 const TECHNIQUES: [Technique; 3] = [Technique::Virtual, Technique::Classic, Technique::Traced];
 const QUALITIES: [Quality; 5] =
@@ -24,7 +21,7 @@ const FILTERS: [Filter; 6] = [
 
 impl Window {
     pub fn shadows_panel(&mut self, ui: &mut Ui) {
-        let radius = radius_of(&self.viewer.stage.bounds);
+        let (_, radius) = self.viewer.stage.bounds.sphere();
         let in_force = self.viewer.edits.look.settings_in_force().config;
         let config = &mut self.viewer.edits.look.settings.config;
         ui.add_space(4.0);
