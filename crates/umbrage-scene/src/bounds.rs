@@ -32,7 +32,7 @@ impl Bounds {
     }
 
     /// The middle and the radius, or usable ones if the box is empty or a point.
-    pub(crate) fn sphere(&self) -> (DVec3, f64) {
+    pub fn sphere(&self) -> (DVec3, f64) {
         let center = if self.is_empty() { DVec3::ZERO } else { self.center() };
         (center, Some(self.radius()).filter(|radius| radius.is_normal()).unwrap_or(1.0))
     }

@@ -17,6 +17,8 @@ struct Frame {
     sample_index: u32,
     // Of the shown light, and 0 if it drew nothing.
     parts_drawn: u32,
+    maps_size_pixels: vec2f,
+    maps_corner_pixels: vec2f,
 }
 
 struct Light {

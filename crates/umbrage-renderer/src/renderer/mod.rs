@@ -90,6 +90,11 @@ pub enum Show {
         light: usize,
     },
     Maps,
+    /// What a picture of `Maps` of that size holds from that corner on.
+    MapsPart {
+        size_pixels: [u32; 2],
+        corner_pixels: [u32; 2],
+    },
     Overlaid {
         light: usize,
         overlay: Overlay,
@@ -414,6 +419,10 @@ impl Renderer {
         let camera = &self.scene.camera;
         let clip_from_relative = self.clip_from_relative(sample_index);
         let (to_sun, daylight) = self.lighting.daylight(&self.scene);
+        let [maps_size_pixels, maps_corner_pixels] = match show {
+            Some(Show::MapsPart { size_pixels, corner_pixels }) => [size_pixels, corner_pixels],
+            _ => [self.settings.size, [0; 2]],
+        };
         let uniform = FrameUniform {
             clip_from_relative: clip_from_relative.as_mat4(),
             relative_from_clip: clip_from_relative.inverse().as_mat4(),
@@ -432,7 +441,7 @@ impl Renderer {
                 Some(
                     Show::Mask { light } | Show::Levels { light } | Show::Overlaid { light, .. },
                 ) => self.lighting.shadow_index(light),
-                Some(Show::Lit | Show::Catcher | Show::Maps) | None => 0,
+                Some(Show::Lit | Show::Catcher | Show::Maps | Show::MapsPart { .. }) | None => 0,
             },
             sample_index,
             parts_drawn: match show {
@@ -442,6 +451,8 @@ impl Renderer {
                 _ => 0,
             },
             padding: 0,
+            maps_size_pixels: UVec2::from(maps_size_pixels).as_vec2(),
+            maps_corner_pixels: UVec2::from(maps_corner_pixels).as_vec2(),
         };
         self.gpu.write(&self.frame_buffer, &[uniform]);
         self.gpu.write(&self.light_buffer, &self.lighting.lights(&self.scene));

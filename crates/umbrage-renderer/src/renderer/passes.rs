@@ -53,11 +53,11 @@ impl Renderer {
             }
             Show::Mask { .. } => (&self.targets.picture, Program::MaskOnSurface),
             Show::Levels { .. } => (&self.targets.picture, Program::Levels),
-            Show::Maps => (&self.targets.picture, Program::Maps),
+            Show::Maps | Show::MapsPart { .. } => (&self.targets.picture, Program::Maps),
         };
         let background = if show.is_shaded() { Color::TRANSPARENT } else { Color::WHITE };
         let mut pass = self.color_pass(encoder, "shading", target, background);
-        if show == Show::Maps {
+        if program == Program::Maps {
             return self.draw_screen(&mut pass, program.into());
         }
         if matches!(show, Show::Lit | Show::Overlaid { .. }) {

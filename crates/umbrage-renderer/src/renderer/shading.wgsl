@@ -157,7 +157,7 @@ fn mask_on_screen(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 
 @fragment
 fn maps(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return vec4f(vec3f(umbrage_maps_picture(pixel.xy, frame.size_pixels)), 1.0);
+    return vec4f(vec3f(umbrage_maps_picture(pixel.xy + frame.maps_corner_pixels, frame.maps_size_pixels)), 1.0);
 }
 
 // Far round the wheel from its neighbours'.

@@ -32,6 +32,8 @@ pub struct FrameUniform {
     pub sample_index: u32,
     pub parts_drawn: u32,
     pub padding: u32,
+    pub maps_size_pixels: Vec2,
+    pub maps_corner_pixels: Vec2,
 }
 
 #[repr(C)]

@@ -58,9 +58,23 @@ impl History {
     }
 }
 
+/// The top of a plot of these totals, the latest first. A rare slow frame, such as one that compiled
+/// shaders, runs off the plot and does not flatten the others.
+pub fn ceiling_ms(totals_ms: &[f64]) -> f64 {
+    let mut sorted = totals_ms.to_vec();
+    sorted.sort_by(|a, b| b.total_cmp(a));
+    let usual_most = sorted.get(sorted.len().div_ceil(10));
+    1.2 * usual_most.into_iter().chain(totals_ms.first()).fold(0.01, |most, &ms| ms.max(most))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_plot_holds_the_latest_frame_and_not_one_slow_one_before_it() {
+        assert_eq!([ceiling_ms(&[1.0, 2.0, 900.0]), ceiling_ms(&[900.0, 2.0, 1.0])], [2.4, 1080.0]);
+    }
 
     #[test]
     fn a_stage_leaves_with_its_last_frame_and_the_others_keep_their_place() {

@@ -9,6 +9,7 @@ mod files;
 mod history;
 mod lens;
 mod lighting;
+mod maps_view;
 mod orbit;
 mod studio;
 #[cfg(test)]

@@ -13,7 +13,7 @@ use umbrage_reference::{Hit, Tracer};
 use umbrage_renderer::{Frame, Gpu, Mean, Overlay, Renderer, Settings, Show};
 use umbrage_scene::{Bounds, Camera, Light, Ray, Scene};
 
-use super::edits::Edits;
+use super::{edits::Edits, maps_view::MapsView};
 
 /// Jittered frames in a still picture.
 const SAMPLES: u32 = 8;
@@ -40,7 +40,7 @@ pub struct Request {
     pub display: Display,
     /// The light that `display` is about.
     pub light: usize,
-    pub shows_maps: bool,
+    pub maps: Option<MapsView>,
     /// Another request is on its way, so this one is not refined.
     pub is_playing: bool,
 }
@@ -213,7 +213,8 @@ impl Studio {
             self.renderers.iter().map(|it| samples_wanted(it.config(), request)).fold(1, u32::max);
 
         let live = &mut self.renderers[0];
-        let maps = request.shows_maps.then(|| picture_of(live, Show::Maps)).transpose()?;
+        let maps =
+            request.maps.map(|view| picture_of(live, view.show(request.size))).transpose()?;
         Ok(Shot {
             pictures,
             maps: maps.map(Arc::new),

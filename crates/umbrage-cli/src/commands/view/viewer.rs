@@ -16,6 +16,7 @@ use super::{
     edits::{Comparison, Edits},
     files::Files,
     history::History,
+    maps_view::MapsView,
     orbit::Orbit,
     studio::{Display, Request, Shot, Stage},
     worker::{Event, Job, Pick, Worker},
@@ -39,6 +40,7 @@ pub struct Viewer {
     pub display: Display,
     pub selected_light: usize,
     pub shows_maps: bool,
+    pub maps_view: MapsView,
     /// Where the wipe is, as a share of the width.
     pub wipe_share: f32,
     pub shot: Option<Shot>,
@@ -64,6 +66,7 @@ impl Viewer {
             display: Display::Lit,
             selected_light: 0,
             shows_maps: false,
+            maps_view: MapsView::WHOLE,
             wipe_share: 0.5,
             shot: None,
             history: History::default(),
@@ -127,7 +130,7 @@ impl Viewer {
             size,
             display: self.display,
             light: self.selected_light,
-            shows_maps: self.shows_maps,
+            maps: self.shows_maps.then_some(self.maps_view),
             is_playing: self.is_playing,
         };
         if self.sent.as_ref() != Some(&request) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align2, Context, Modal, ViewportCommand};
+use eframe::egui::{Align2, Context, Key, Modal, ViewportCommand};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{Window, actions::Action};
@@ -67,6 +67,8 @@ impl Window {
     pub fn show_dialogs(&mut self, context: &Context) {
         self.ask_before_quitting(context);
         if let Some((purpose, mut dialog)) = self.dialogs.file.take() {
+            // Left to itself, the dialog would only take the focus from its name field.
+            let is_cancelled = context.input(|input| input.key_pressed(Key::Escape));
             dialog.update(context);
             if let Some(path) = dialog.take_picked() {
                 self.dialogs.last_folder = path.parent().map(Path::to_owned);
@@ -77,7 +79,8 @@ impl Window {
                 };
                 self.viewer.check(done);
             }
-            self.dialogs.file = (*dialog.state() == DialogState::Open).then_some((purpose, dialog));
+            self.dialogs.file = (*dialog.state() == DialogState::Open && !is_cancelled)
+                .then_some((purpose, dialog));
             if self.dialogs.file.is_none() {
                 context.request_repaint();
             }

@@ -102,8 +102,9 @@ fn light_rows(ui: &mut Ui, light: &mut Light, scene_radius: f64, exposure: f32) 
         },
     );
     let brightest = if is_sun { 100.0 } else { 10.0 * scene_radius.powi(2) as f32 } / exposure;
+    let dimmest = brightest / if is_sun { 1e4 } else { 1e7 };
     let words = ["Intensity", "Lux for a sun, and candela for a lamp"];
-    row(ui, words, &mut light.intensity, None, logarithmic(0.0..=brightest, ""));
+    row(ui, words, &mut light.intensity, None, logarithmic(dimmest..=brightest, ""));
     if !is_sun {
         row(ui, ["Position", "In world units"], &mut light.position, None, |ui, position| {
             for (axis, color) in theme::AXES.into_iter().enumerate() {

@@ -1,10 +1,13 @@
 //! The window that shows the page pool, or the cascades beside the atlas.
 
-use eframe::egui::{self, Align, Context, Image, Layout, Rect, pos2, vec2};
+use eframe::egui::{self, Align, Context, Image, Layout, Pos2, Rect, Sense, vec2};
 use umbrage::Technique;
 
-use super::Window;
-use crate::commands::view::budget;
+use super::{
+    Window,
+    viewport::{wide, zoom},
+};
+use crate::commands::view::{budget, maps_view::MapsView};
 
 impl Window {
     pub fn maps_window(&mut self, context: &Context, viewport: Rect) {
@@ -17,12 +20,18 @@ impl Window {
             .default_pos(viewport.left_top() + vec2(10.0, 42.0))
             .default_size([400.0, 230.0]);
         window.show(context, |ui| {
-            // The library centres two squares in the picture.
-            let size = texture.size_vec2();
-            let side = (size.x / 2.0).min(size.y);
-            let used = Rect::from_center_size(pos2(0.5, 0.5), vec2(2.0 * side, side) / size);
-            let width = ui.available_width();
-            ui.add(Image::new((texture.id(), vec2(width, width / 2.0))).uv(used));
+            let used = MapsView::used_pixels(texture.size().map(|side| side as u32)).as_vec2();
+            let used = Rect::from_min_size(Pos2::ZERO, vec2(used.x, used.y) / texture.size_vec2());
+            let size = vec2(1.0, 0.5) * ui.available_width();
+            let response = ui.add(Image::new((texture.id(), size)).uv(used).sense(Sense::DRAG));
+            if let Some(at) = response.hover_pos().or(response.interact_pointer_pos()) {
+                let [about, drag] = [at - response.rect.min, response.drag_delta()]
+                    .map(|points| wide(points / size).as_vec2());
+                self.viewer.maps_view = self.viewer.maps_view.moved(zoom(ui) as f32, about, drag);
+            }
+            response.on_hover_text(
+                "Depth as a relief; black is empty. The wheel zooms, and a drag pans.",
+            );
             ui.horizontal(|ui| {
                 let maps = shot.report.maps;
                 let [across, down] = maps.atlas_texels;

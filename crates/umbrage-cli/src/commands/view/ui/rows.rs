@@ -168,6 +168,6 @@ pub fn side_name(side: &Option<u32>) -> String {
 pub fn degrees(least: f64, most: f64) -> impl FnOnce(&mut Ui, &mut f64) {
     move |ui, value| {
         let slider = Slider::new(value, least..=most).clamping(SliderClamping::Edits).suffix("°");
-        ui.add(slider.custom_formatter(|degrees, _| format!("{degrees:.1}")));
+        ui.add(slider.custom_formatter(|degrees, _| format!("{:.1}", degrees + 0.0)));
     }
 }

@@ -1,16 +1,17 @@
 //! The panel of time per stage, and of each light's share of the budget.
 
 use eframe::egui::{Align, Align2, Layout, RichText, ScrollArea, Sense, TextStyle, Ui, vec2};
-use egui_plot::{Bar, BarChart, Plot};
+use egui_plot::{Bar, BarChart, Plot, uniform_grid_spacer};
 
 use super::{Window, theme};
 use crate::commands::view::{
     budget::{self, Share},
-    history::{Clock, FRAMES, Series},
+    history::{self, Clock, FRAMES, Series},
 };
 
 const ROW_HEIGHT: f32 = 18.0;
-const LEGEND_WIDTH: f32 = 150.0;
+const LEGEND_WIDTH: f32 = 160.0;
+const LEAST_FRAMES: usize = 30;
 
 impl Window {
     pub fn stats(&mut self, ui: &mut Ui) {
@@ -113,6 +114,7 @@ fn last_ms(series: &Series) -> f64 {
 
 /// A stack of stages for each frame, with the latest on the right.
 fn plot(ui: &mut Ui, series: &[Series]) {
+    let frames = series.first().map_or(0, |stage| stage.times_ms.len());
     let mut tops_ms = [0.0; FRAMES];
     let charts = series.iter().map(|stage| {
         let color = theme::series_color(stage.place);
@@ -130,16 +132,17 @@ fn plot(ui: &mut Ui, series: &[Series]) {
             .element_formatter(Box::new(move |bar, _| format!("{name}: {:.3} ms", bar.value)))
     });
     let charts: Vec<_> = charts.collect();
+    let ceiling_ms = history::ceiling_ms(&tops_ms[..frames]);
+    let decade_ms = 10f64.powf((ceiling_ms / 2.0).log10().floor());
+    let step_ms =
+        [5.0, 2.0].map(|times| times * decade_ms).into_iter().find(|step| 2.0 * step <= ceiling_ms);
     Plot::new("times")
         .width((ui.available_width() - LEGEND_WIDTH).max(1.0))
         .height(ui.available_height())
         .min_size(vec2(1.0, 1.0))
-        .include_x(0.5 - FRAMES as f64)
-        .include_x(0.5)
-        .include_y(0.0)
-        .set_margin_fraction(vec2(0.0, 0.03))
         .show_axes([false, true])
         .show_grid([false, true])
+        .y_grid_spacer(uniform_grid_spacer(move |_| [step_ms.unwrap_or(decade_ms); 3]))
         .show_x(false)
         .y_axis_min_width(28.0)
         .allow_zoom(false)
@@ -147,7 +150,11 @@ fn plot(ui: &mut Ui, series: &[Series]) {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
-        .show(ui, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));
+        .show(ui, |plot| {
+            plot.set_plot_bounds_x(0.5 - frames.max(LEAST_FRAMES) as f64..=0.5);
+            plot.set_plot_bounds_y(0.0..=ceiling_ms);
+            charts.into_iter().for_each(|chart| plot.bar_chart(chart));
+        });
 }
 
 /// The last frame's stages, the slowest first.

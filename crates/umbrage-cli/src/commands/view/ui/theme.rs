@@ -1,6 +1,8 @@
 //! Colours and spacing. The greys are neutral, so that they do not tint the picture beside them.
 
-use eframe::egui::{Color32, Context, CornerRadius, Frame, Stroke, Theme, ecolor::Hsva, vec2};
+use eframe::egui::{
+    Color32, Context, CornerRadius, FontId, Frame, Stroke, TextStyle, Theme, ecolor::Hsva, vec2,
+};
 
 pub const PANEL_WIDTH: f32 = 332.0;
 pub const BACKDROP: Color32 = Color32::from_gray(16);
@@ -21,6 +23,7 @@ pub fn apply(context: &Context) {
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.slider_width = 104.0;
         style.interaction.selectable_labels = false;
+        style.text_styles.insert(TextStyle::Heading, FontId::proportional(14.0));
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) =
             (Color32::from_gray(32), Color32::from_gray(36));
@@ -29,6 +32,8 @@ pub fn apply(context: &Context) {
         visuals.selection.bg_fill = Color32::from_rgb(125, 85, 25);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 235, 200));
         visuals.slider_trailing_fill = true;
+        // So that the window rests while nothing happens.
+        visuals.text_cursor.blink = false;
     });
 }
 
@@ -37,7 +42,9 @@ pub fn badge() -> Frame {
     Frame::new().fill(SCRIM).corner_radius(CornerRadius::same(4)).inner_margin(vec2(8.0, 4.0))
 }
 
-/// A hue far round the wheel from its neighbours'.
+/// Ten hues, then the same again lighter, and then darker.
 pub fn series_color(place: usize) -> Color32 {
-    Hsva::new((0.08 + place as f32 * 0.381_966).fract(), 0.8, 0.65, 1.0).into()
+    const HUES_DEG: [f32; 10] = [190.0, 325.0, 75.0, 255.0, 2.0, 150.0, 222.0, 18.0, 285.0, 42.0];
+    let (saturation, value) = [(0.88, 0.7), (0.55, 0.9), (0.85, 0.3)][place / HUES_DEG.len() % 3];
+    Hsva::new(HUES_DEG[place % HUES_DEG.len()] / 360.0, saturation, value, 1.0).into()
 }

@@ -28,6 +28,12 @@ pub fn narrow(vector: DVec2) -> Vec2 {
     vec2(vector.x as f32, vector.y as f32)
 }
 
+/// How many times the wheel or a pinch magnifies in this frame.
+pub fn zoom(ui: &Ui) -> f64 {
+    let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
+    (f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch)
+}
+
 impl Window {
     /// Returns where the picture is.
     pub fn viewport(&mut self, ui: &mut Ui) -> Rect {
@@ -83,8 +89,7 @@ impl Window {
                 self.viewer.steer(|orbit| orbit.look(drag * TURN_RAD_PER_POINT / 2.0));
             }
         }
-        let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-        let zoom = (f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch);
+        let zoom = zoom(ui);
         if response.contains_pointer() && zoom != 1.0 {
             self.viewer.steer(|orbit| orbit.zoom(zoom));
         }
