@@ -15,7 +15,7 @@ use crate::x11;
 
 pub type Point = [i32; 2];
 
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(120);
 /// Longer than the viewer waits before it refines a picture.
 const QUIET: Duration = Duration::from_millis(200);
 
@@ -59,7 +59,7 @@ impl App {
             !app.window.is_empty()
         });
         // There is no window manager to do that.
-        app.input(&format!("windowfocus {} mousemove 600 10", app.window));
+        app.input(&format!("windowfocus {} mousemove 800 10", app.window));
         app
     }
 
@@ -117,7 +117,7 @@ impl App {
         self.input(&format!("mouseup {button}"));
     }
 
-    /// Presses a key that keeps the viewer busy, and returns at once.
+    /// Gives commands that keep the viewer busy, and returns at once.
     pub fn begin(&self, commands: &str) {
         xdotool(commands);
     }

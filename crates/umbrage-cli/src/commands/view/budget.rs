@@ -58,6 +58,11 @@ pub fn summary(report: &Report, technique: Technique) -> String {
 
 /// What the shadows have given up for lack of room.
 pub fn warning(report: &Report) -> Option<String> {
-    let levels = report.sizing.overflow_bias + report.maps.atlas_halvings as f32;
-    (levels > 0.0).then(|| format!("Over budget: shadows are up to {levels} levels coarser"))
+    match (report.sizing.overflow_bias, report.maps.atlas_halvings) {
+        (0.0, 0) => None,
+        (0.0, halvings) => {
+            Some(format!("The atlas is full: tiles are up to {}× coarser", 1 << halvings))
+        }
+        (levels, _) => Some(format!("The pool is full: shadows are {:.1}× coarser", levels.exp2())),
+    }
 }

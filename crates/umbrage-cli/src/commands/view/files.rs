@@ -10,13 +10,19 @@ use umbrage_scene::Projection;
 use super::{orbit::Orbit, viewer::Viewer, worker::Job};
 use crate::{options::shadows::read_settings, output::Output};
 
+/// Where the settings came from or went to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SettingsFile {
+    pub path: Option<PathBuf>,
+    /// Whether this viewer wrote it. Any other may have comments, which saving would drop.
+    pub is_written: bool,
+    pub content: Settings,
+}
+
 pub struct Files {
-    /// The file that the settings came from or went to.
-    pub settings_path: Option<PathBuf>,
-    /// Whether this viewer wrote that file. Any other may have comments, which saving would drop.
-    pub has_written_settings: bool,
-    /// What that file holds.
-    saved: Settings,
+    pub settings: SettingsFile,
+    /// The one before, until the scene has been drawn with a newly opened one.
+    pub replaced_settings: Option<SettingsFile>,
     /// Scenes that are being opened.
     pub opening: u32,
     /// Where the picture goes once it is finished.
@@ -24,14 +30,9 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(saved: Settings) -> Self {
-        Self {
-            settings_path: None,
-            has_written_settings: false,
-            saved,
-            opening: 0,
-            waiting_picture: None,
-        }
+    pub fn new(content: Settings) -> Self {
+        let settings = SettingsFile { path: None, is_written: false, content };
+        Self { settings, replaced_settings: None, opening: 0, waiting_picture: None }
     }
 }
 
@@ -44,7 +45,8 @@ impl Viewer {
             return Ok(());
         }
         self.edits.look.settings = read_settings(path)?;
-        self.adopt_settings_file(path, false);
+        let replaced = self.adopt_settings_file(path, false);
+        self.files.replaced_settings.get_or_insert(replaced);
         self.tell_notes(vec![format!("Opened {}", path.display())]);
         Ok(())
     }
@@ -63,14 +65,17 @@ impl Viewer {
         Ok(())
     }
 
-    fn adopt_settings_file(&mut self, path: &Path, is_written: bool) {
-        self.files.saved = self.edits.look.settings_in_force();
-        (self.files.settings_path, self.files.has_written_settings) =
-            (Some(path.into()), is_written);
+    /// Returns the one before.
+    fn adopt_settings_file(&mut self, path: &Path, is_written: bool) -> SettingsFile {
+        let content = self.edits.look.settings_in_force();
+        std::mem::replace(
+            &mut self.files.settings,
+            SettingsFile { path: Some(path.into()), is_written, content },
+        )
     }
 
     pub fn has_unsaved_settings(&self) -> bool {
-        self.edits.look.settings_in_force() != self.files.saved
+        self.edits.look.settings_in_force() != self.files.settings.content
     }
 
     /// Saves the picture once it has all its samples. Playback stops for that.

@@ -67,7 +67,7 @@ impl View {
 
         let (worker, thread) = Worker::spawn(studio);
         let mut viewer = Viewer::new(worker, options.scene.time_s(0));
-        viewer.files.settings_path = options.shadows.settings;
+        viewer.files.settings.path = options.shadows.settings;
         let shown = eframe::run_native(
             "Umbrage",
             eframe::NativeOptions { viewport, ..Default::default() },

@@ -10,7 +10,7 @@ use anyhow::Result;
 use image::RgbaImage;
 use umbrage::{Config, HeroBox, LightRules, Report, Technique};
 use umbrage_reference::{Hit, Tracer};
-use umbrage_renderer::{Frame, Gpu, Mean, Overlay, Renderer, Settings, Show};
+use umbrage_renderer::{Frame, Gpu, Lookup, Mean, Overlay, Renderer, Settings, Show};
 use umbrage_scene::{Bounds, Camera, Light, Ray, Scene};
 
 use super::{edits::Edits, maps_view::MapsView};
@@ -187,11 +187,9 @@ impl Studio {
         for (side, look) in sides.iter().enumerate() {
             if side == self.renderers.len() {
                 self.scene.set_time(0.0);
-                self.renderers.push(Renderer::new(
-                    &self.gpu,
-                    self.scene.clone(),
-                    self.settings.clone(),
-                )?);
+                // Rays reach the picture through the mask alone.
+                let settings = Settings { lookup: Lookup::Mask, ..self.settings.clone() };
+                self.renderers.push(Renderer::new(&self.gpu, self.scene.clone(), settings)?);
             }
             self.renderers[side].edit(own, &placed, &look.settings, look.hero)?;
         }

@@ -185,6 +185,21 @@ fn a_refused_edit_or_file_is_named_and_leaves_everything_as_it_was() {
         assert_eq!((viewer.picture(), viewer.edits.clone()), before);
         assert!(viewer.take_error().contains(cause));
     }
+    // Only with these lights is its atlas too small.
+    (0..200).for_each(|_| viewer.add_light(viewer.light(1)));
+    viewer.display = Display::Levels;
+    viewer.edits.look.settings.config.quality = Quality::Off;
+    viewer.finished();
+    let (edits, file, path) =
+        (viewer.edits.clone(), viewer.files.settings.clone(), folder.path().join("tight.toml"));
+    fs::write(&path, "technique = 'classic'\nclassic.atlas_texels = 256").unwrap();
+    viewer.open(&path).unwrap();
+    viewer.finished();
+    assert!(
+        viewer.take_error().contains("at most 1024")
+            && viewer.edits == edits
+            && viewer.files.settings == file
+    );
     assert!(viewer.save_picture(&folder.path().join("absent/out.png")).is_err());
 }
 

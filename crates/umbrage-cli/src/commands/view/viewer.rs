@@ -184,6 +184,10 @@ impl Viewer {
                 if serial != self.answered_serial && (shot.report.ran || self.is_playing) {
                     self.history.push(&shot.report.stages);
                 }
+                if self.shot.as_ref().is_some_and(|shown| shown.technique != shot.technique) {
+                    self.maps_view = MapsView::WHOLE;
+                }
+                self.files.replaced_settings.take_if(|_| serial == self.sent_serial);
                 (self.answered_serial, self.shot) = (serial, Some(*shot));
             }
             Event::Refused(serial, error, edits) => self.take_back(serial, error, *edits),
@@ -209,6 +213,9 @@ impl Viewer {
         if serial == self.sent_serial {
             self.edits = edits;
             self.files.waiting_picture = None;
+            if let Some(replaced) = self.files.replaced_settings.take() {
+                self.files.settings = replaced;
+            }
             self.keep_selection();
         }
     }

@@ -114,8 +114,8 @@ impl Window {
         let comparison = &mut viewer.edits.comparison;
         match action {
             Action::Open => self.dialogs.ask(Purpose::Open, viewer),
-            Action::SaveSettings => match viewer.files.settings_path.clone() {
-                Some(path) if viewer.files.has_written_settings => {
+            Action::SaveSettings => match viewer.files.settings.path.clone() {
+                Some(path) if viewer.files.settings.is_written => {
                     let saved = viewer.save_settings(&path);
                     viewer.check(saved);
                 }
@@ -139,7 +139,10 @@ impl Window {
             Action::ResetSettings => viewer.edits.look.settings = Settings::default(),
             Action::AddGround => viewer.add_ground(),
             Action::RemoveLight => viewer.remove_light(),
-            Action::Cancel => (self.tool, viewer.message, self.shows_help) = (None, None, false),
+            Action::Cancel => {
+                (self.tool, self.shows_help) = (None, false);
+                (viewer.message, viewer.files.waiting_picture) = (None, None);
+            }
             Action::FrameScene => viewer.frame_scene(),
             Action::SceneCamera => viewer.orbit = None,
             Action::Show(display) => viewer.display = display,

@@ -35,7 +35,7 @@ impl Dialogs {
             Purpose::Open => ("Open a scene or settings", None),
             Purpose::SaveSettings => (
                 "Save settings",
-                viewer.files.settings_path.clone().or(Some("shadows.toml".into())),
+                viewer.files.settings.path.clone().or(Some("shadows.toml".into())),
             ),
             Purpose::SavePicture => ("Save picture", Some(viewer.free_picture_path())),
         };

@@ -4,7 +4,7 @@ use eframe::egui::{self, Align2, Context, Grid};
 
 use super::Window;
 
-const CONTROLS: [[&str; 2]; 13] = [
+const CONTROLS: [[&str; 2]; 14] = [
     ["Drag", "Orbit"],
     ["Middle drag, or Shift and drag", "Pan"],
     ["Wheel", "Zoom"],
@@ -17,6 +17,7 @@ const CONTROLS: [[&str; 2]; 13] = [
     ["Space, comma, full stop", "Play; one frame back or on"],
     ["1 2 3 4, M", "Lit, shadow, levels, redrawn; the maps"],
     ["P, T, X", "Wipe against pinned settings or rays; swap"],
+    ["G, H", "Add a floor; hide the panels and handles"],
     ["Drop a file", "Open a .gltf, a .glb or a .toml"],
 ];
 

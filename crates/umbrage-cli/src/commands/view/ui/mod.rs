@@ -39,6 +39,8 @@ pub struct Window {
     edits_all_lights: bool,
     shows_panels: bool,
     shows_help: bool,
+    /// Whether a key that flies is still down from a shortcut such as Ctrl+S, or from typing.
+    is_key_taken: bool,
     title: String,
     /// When the window was last drawn, and for how long the clocks have run since the time before.
     drawn_s: f64,
@@ -62,6 +64,7 @@ impl Window {
             edits_all_lights: false,
             shows_panels: true,
             shows_help: false,
+            is_key_taken: false,
             title: String::new(),
             drawn_s: 0.0,
             step_s: 0.0,
@@ -87,7 +90,7 @@ impl Window {
         let name =
             |path: &std::path::Path| path.file_name().unwrap_or_default().display().to_string();
         let mut title = name(&self.viewer.stage.path);
-        if let Some(path) = &self.viewer.files.settings_path {
+        if let Some(path) = &self.viewer.files.settings.path {
             let mark = if self.viewer.has_unsaved_settings() { "*" } else { "" };
             title += &format!(" - {}{mark}", name(path));
         }

@@ -100,7 +100,8 @@ impl Window {
         let heading =
             DVec3::new(along(Key::D, Key::A), along(Key::E, Key::Q), along(Key::W, Key::S));
         let is_typing = ui.ctx().text_edit_focused() || self.dialogs.is_open() || modifiers.command;
-        if heading != DVec3::ZERO && !is_typing {
+        self.is_key_taken = heading != DVec3::ZERO && (self.is_key_taken || is_typing);
+        if heading != DVec3::ZERO && !self.is_key_taken {
             let pace = FLIGHT_PER_S * if modifiers.shift { HURRY } else { 1.0 };
             self.viewer.steer(|orbit| orbit.fly(heading * pace * self.step_s.min(LONGEST_STEP_S)));
             self.keep_moving(ui.ctx());
