@@ -29,7 +29,7 @@ use self::{studio::Studio, viewer::Viewer, worker::Worker};
 use crate::options::{Options, scene_help};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 800];
-const LEAST_SIZE: [f32; 2] = [640.0, 400.0];
+const LEAST_SIZE: [f32; 2] = [900.0, 560.0];
 
 #[derive(clap::Args)]
 #[command(

@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Align2, Layout, RichText, ScrollArea, Sense, TextStyle, Ui, vec2};
 use egui_plot::{Bar, BarChart, Plot, uniform_grid_spacer};
 
-use super::{Window, theme};
+use super::{Window, rows::rounded, theme};
 use crate::commands::view::{
     budget::{self, Share},
     history::{self, Clock, FRAMES, Series},
@@ -138,11 +138,12 @@ fn plot(ui: &mut Ui, series: &[Series]) {
         [5.0, 2.0].map(|times| times * decade_ms).into_iter().find(|step| 2.0 * step <= ceiling_ms);
     Plot::new("times")
         .width((ui.available_width() - LEGEND_WIDTH).max(1.0))
-        .height(ui.available_height())
+        .height(ui.available_height() - 6.0)
         .min_size(vec2(1.0, 1.0))
         .show_axes([false, true])
         .show_grid([false, true])
         .y_grid_spacer(uniform_grid_spacer(move |_| [step_ms.unwrap_or(decade_ms); 3]))
+        .y_axis_formatter(|mark, _| rounded(mark.value).to_string())
         .show_x(false)
         .y_axis_min_width(28.0)
         .allow_zoom(false)
