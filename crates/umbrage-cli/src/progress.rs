@@ -8,6 +8,15 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 const TICKS_PER_STEP: u64 = 1000;
 const REDRAW_EVERY: Duration = Duration::from_millis(200);
 
+/// Shows a spinner during work that cannot tell how far it is.
+pub fn spinning<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(REDRAW_EVERY);
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
 /// It is wiped when it is dropped.
 pub struct Progress {
     bar: ProgressBar,

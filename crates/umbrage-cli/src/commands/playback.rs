@@ -5,9 +5,13 @@ use image::DynamicImage;
 use serde::Serialize;
 use umbrage::Report;
 use umbrage_bench::median;
-use umbrage_renderer::{Frame, Renderer, Show};
+use umbrage_renderer::{Frame, Gpu, Renderer, Room, Settings, Show};
+use umbrage_scene::Scene;
 
-use crate::{options::SceneOptions, progress::Progress};
+use crate::{
+    options::SceneOptions,
+    progress::{Progress, spinning},
+};
 
 const MAX_REPEATS: u32 = 16;
 
@@ -23,6 +27,12 @@ pub struct Stats {
     depth_mib: f64,
     mask_bytes: u64,
     pub report: Report,
+}
+
+/// Opens a device with room for the scene, and hands the scene to the shadows.
+pub fn prepare(scene: Scene, settings: Settings) -> Result<Renderer> {
+    let gpu = Gpu::open_with(&settings.config, Room::for_scene(&scene))?;
+    spinning("preparing meshes", || Renderer::new(&gpu, scene, settings))
 }
 
 /// Which frames are drawn, and which of them become pictures.

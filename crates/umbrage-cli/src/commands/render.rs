@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use umbrage::{Config, Technique};
-use umbrage_renderer::{Gpu, Renderer, Room, Show, Terminator};
+use umbrage_renderer::{Show, Terminator};
 use umbrage_scene::Motion;
 
-use super::playback::Playback;
+use super::playback::{Playback, prepare};
 use crate::{
     options::{Options, check_light, note_unmatched_lights, scene_help},
     output::Output,
@@ -100,8 +100,7 @@ impl Render {
         check_light(&scene, light)?;
         note_unmatched_lights(&settings.lights, &scene);
 
-        let gpu = Gpu::open_with(&settings.config, Room::for_scene(&scene))?;
-        let mut renderer = Renderer::new(&gpu, scene, settings)?;
+        let mut renderer = prepare(scene, settings)?;
         let shows_every_frame = sequence.is_some();
         let playback = Playback { options: &options.scene, show, samples, shows_every_frame };
         let stats =

@@ -8,6 +8,7 @@ use umbrage::MAX_SUNS;
 use umbrage_scene::{LoadOptions, Motion, Scene};
 
 use super::values;
+use crate::progress::spinning;
 
 /// Which parts of a file are used.
 #[derive(clap::Args)]
@@ -104,7 +105,7 @@ impl FileOptions {
             clip: self.clip.clone(),
             ..LoadOptions::default()
         };
-        let mut scene = umbrage_scene::load_with(name, &options)?;
+        let mut scene = spinning("loading", || umbrage_scene::load_with(name, &options))?;
         let suns = scene.lights.iter_mut().enumerate().filter(|(_, it)| it.is_sun() && it.casts);
         let mut spare = suns.skip(MAX_SUNS).peekable();
         if let Some((first, _)) = spare.peek() {

@@ -8,14 +8,15 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, GrayImage};
 use umbrage::Filter;
 use umbrage_reference::{LIT, Score, Tracer, difference};
-use umbrage_renderer::{Gpu, Renderer, Room, Show};
+use umbrage_renderer::Show;
 use umbrage_scene::Motion;
 
 use self::soft::SoftOptions;
-use super::playback::Playback;
+use super::playback::{Playback, prepare};
 use crate::{
     options::{Options, check_light, note_unmatched_lights, scene_help, values},
     output::Output,
+    progress::spinning,
 };
 
 const DEFAULT_SIZE: [u32; 2] = [960, 540];
@@ -97,21 +98,20 @@ impl Compare {
         check_light(&scene, self.light)?;
         note_unmatched_lights(&settings.lights, &scene);
 
-        let gpu = Gpu::open_with(&settings.config, Room::for_scene(&scene))?;
-        let mut renderer = Renderer::new(&gpu, scene, settings)?;
+        let mut renderer = prepare(scene, settings)?;
         let (options, show) = (&self.options.scene, Show::Mask { light: self.light });
         let playback = Playback { options, show, samples: 1, shows_every_frame: false };
         let stats = playback.run(&mut renderer, |_, _| Ok(()))?;
         let scene = renderer.scene().clone();
         let tracer = Tracer::new(&scene);
-        let receivers = tracer.receivers(width, height);
+        let receivers = spinning("tracing", || tracer.receivers(width, height));
         let lights =
             if self.all_lights { 0..scene.lights.len() } else { self.light..self.light + 1 };
 
         let (mut scores, mut tracer_wrong) = (Vec::new(), None);
         let mut least_kept: Option<(usize, f64, _)> = None;
         for light in lights {
-            let traced = receivers.truth(light)?;
+            let traced = spinning("tracing", || receivers.truth(light))?;
             if self.all_lights && lit_share(&traced) < MIN_LIT_SHARE {
                 continue;
             }

@@ -7,7 +7,7 @@ use image::{GrayAlphaImage, GrayImage, RgbImage};
 use umbrage_reference::{MeanError, Receivers, SoftScore, soft_difference};
 
 use super::read_truth;
-use crate::{options::values, output::Output};
+use crate::{options::values, output::Output, progress::spinning};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(conflicts_with_all = ["truth", "all_lights"])]
@@ -75,7 +75,8 @@ impl SoftJudge<'_> {
         light: usize,
         mask: &GrayImage,
     ) -> Result<(RgbImage, Vec<String>)> {
-        let truth = self.given.map_or_else(|| receivers.soft_truth(light), Ok)?;
+        let trace = || spinning("tracing the whole light", || receivers.soft_truth(light));
+        let truth = self.given.map_or_else(trace, Ok)?;
         let SoftScore { judged, penumbra } = SoftScore::new(&truth, mask)?;
         ensure!(judged.pixels > 0, "nothing to compare: the soft truth judges no pixel");
         let picture = soft_difference(&truth, mask)?;
