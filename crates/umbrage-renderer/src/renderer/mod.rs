@@ -4,6 +4,7 @@
 //! assumes a unit of length.
 
 mod draws;
+mod edit;
 mod geometry;
 mod materials;
 mod mean;
@@ -24,13 +25,16 @@ use umbrage_reference::sampling;
 use umbrage_scene::{Bounds, Camera, Projection, Scene};
 use wgpu::BufferUsages;
 
-pub use self::materials::{address_mode, filter_mode};
 use self::{
     draws::Draws,
     geometry::Geometry,
     pipelines::Pipelines,
     targets::Targets,
     uniforms::{FrameUniform, Lighting},
+};
+pub use self::{
+    materials::{address_mode, filter_mode},
+    mean::Mean,
 };
 use crate::{
     gpu::{Gpu, Mark, Timer, numbered},
@@ -86,6 +90,25 @@ pub enum Show {
         light: usize,
     },
     Maps,
+    /// What a picture of `Maps` of that size holds from that corner on.
+    MapsPart {
+        size_pixels: [u32; 2],
+        corner_pixels: [u32; 2],
+    },
+    Overlaid {
+        light: usize,
+        overlay: Overlay,
+    },
+}
+
+/// What tints a light's pages or maps over a lit picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Levels,
+    /// The frame's `LightReport::parts_drawn`, or else 1 if the light drew any page.
+    Redrawn {
+        parts_drawn: u32,
+    },
 }
 
 /// One frame to draw.
@@ -147,7 +170,7 @@ struct Changes {
 impl Show {
     /// Whether the picture shows light on materials, and not data.
     pub fn is_shaded(self) -> bool {
-        matches!(self, Self::Lit | Self::Catcher)
+        matches!(self, Self::Lit | Self::Catcher | Self::Overlaid { .. })
     }
 }
 
@@ -396,6 +419,10 @@ impl Renderer {
         let camera = &self.scene.camera;
         let clip_from_relative = self.clip_from_relative(sample_index);
         let (to_sun, daylight) = self.lighting.daylight(&self.scene);
+        let [maps_size_pixels, maps_corner_pixels] = match show {
+            Some(Show::MapsPart { size_pixels, corner_pixels }) => [size_pixels, corner_pixels],
+            _ => [self.settings.size, [0; 2]],
+        };
         let uniform = FrameUniform {
             clip_from_relative: clip_from_relative.as_mat4(),
             relative_from_clip: clip_from_relative.inverse().as_mat4(),
@@ -411,13 +438,21 @@ impl Renderer {
             haze_per_unit: self.settings.haze_per_unit.unwrap_or(0.0) as f32,
             haze_distance: self.haze_distance().unwrap_or(0.0) as f32,
             shown_light: match show {
-                Some(Show::Mask { light } | Show::Levels { light }) => {
-                    self.lighting.shadow_index(light)
-                }
-                Some(Show::Lit | Show::Catcher | Show::Maps) | None => 0,
+                Some(
+                    Show::Mask { light } | Show::Levels { light } | Show::Overlaid { light, .. },
+                ) => self.lighting.shadow_index(light),
+                Some(Show::Lit | Show::Catcher | Show::Maps | Show::MapsPart { .. }) | None => 0,
             },
             sample_index,
-            padding: [0; 2],
+            parts_drawn: match show {
+                Some(Show::Overlaid { overlay: Overlay::Redrawn { parts_drawn }, .. }) => {
+                    parts_drawn
+                }
+                _ => 0,
+            },
+            padding: 0,
+            maps_size_pixels: UVec2::from(maps_size_pixels).as_vec2(),
+            maps_corner_pixels: UVec2::from(maps_corner_pixels).as_vec2(),
         };
         self.gpu.write(&self.frame_buffer, &[uniform]);
         self.gpu.write(&self.light_buffer, &self.lighting.lights(&self.scene));
