@@ -6,9 +6,9 @@ var<workgroup> farthest: atomic<u32>;
 var<workgroup> lamp_bits: array<atomic<u32>, 2u * THREADS>;
 var<workgroup> lamp_count: atomic<u32>;
 
-fn lamp_reaches(light: u32, centre: vec3f, half: vec3f) -> bool {
-    let source = &umbrage_tables.lights[light];
-    let from_lamp = centre + umbrage_eye_from_lamp(light, job.view);
+fn lamp_reaches(light: UmbrageLight, centre: vec3f, half: vec3f) -> bool {
+    let source = light.source;
+    let from_lamp = centre + light.eye;
     let along = dot(source.axis_z, from_lamp);
     let aside = length(from_lamp - along * source.axis_z);
     let cosine = max(source.cos_half_angle, -1.0);
@@ -43,7 +43,7 @@ fn bin_lamps(
             high = max(high, from_eye);
         }
         for (var light = lane; light < umbrage_frame.light_count; light += THREADS) {
-            if lamp_reaches(light, (low + high) / 2.0, (high - low) * 0.501) {
+            if lamp_reaches(umbrage_light(light, job.view), (low + high) / 2.0, (high - low) * 0.501) {
                 atomicOr(&lamp_bits[light / 32u], 1u << (light % 32u));
                 atomicAdd(&lamp_count, 1u);
             }

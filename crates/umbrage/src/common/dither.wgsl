@@ -6,14 +6,13 @@ fn spread_over(texel: vec2u) -> vec2f {
     return vec2f(mixed >> vec2u(8u)) * 0x1p-24f;
 }
 
-// The opacity above which a texel is solid, from 0 to under 1. All harmonics of (3x + y) mod 8 lie where a
-// filter three texels wide passes almost nothing. Patterns whose numbers differ modulo 8 are uncorrelated
-// at half opacity, so overlapping panes multiply.
+// The opacity above which a texel is solid. All harmonics of (3x + y) mod 8 lie where a filter three texels
+// wide passes almost nothing; any level between its eight would show as stripes. Patterns whose numbers differ
+// modulo 8 are uncorrelated at half opacity, so overlapping panes multiply.
 fn dither_threshold(texel: vec2u, pattern: u32) -> f32 {
     let mirrored = vec2u(texel.x, select(texel.y, 0u - texel.y, (pattern & 1u) != 0u));
     let turned = select(mirrored, mirrored.yx, (pattern & 2u) != 0u);
-    let level = (3u * turned.x + turned.y + (pattern >> 1u)) % 8u;
-    return (f32(level) + 0.5 / 64.0 + 63.0 / 64.0 * spread_over(texel).x) / 8.0;
+    return (f32((3u * turned.x + turned.y + (pattern >> 1u)) % 8u) + 0.5) / 8.0;
 }
 
 // The k-th harmonic of a row of bars shifts its coverage by up to 2 / (πk), so later ones hardly matter.

@@ -84,5 +84,6 @@ impl Common {
 
     pub fn learn(&mut self, serial: Serial, feedback: &Feedback) {
         self.lists.learn(serial, feedback.totals);
+        self.penumbrae.learn(feedback.totals);
     }
 }

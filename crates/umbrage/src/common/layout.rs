@@ -3,7 +3,7 @@
 use glam::{IVec2, IVec3, UVec3, UVec4, Vec3, Vec4};
 
 use crate::gpu::layout::{Atomic, Rows, shared_with_wgsl};
-use crate::plan::clipmap;
+use crate::plan::{clipmap, pool};
 
 shared_with_wgsl! {
     prefix "", "";
@@ -41,13 +41,14 @@ shared_with_wgsl! {
         /// Bands are never dropped, so their place among the quotas goes to the pairs.
         PAIRS_QUOTA: u32 = BANDS;
         /// Indirect dispatches, after one for each list.
-        CLEAR_DISPATCH: u32 = 4;
+        STRIPS_DISPATCH: u32 = 4;
         GROUPS_DISPATCH: u32 = 5;
         FINISH_DISPATCH: u32 = 6;
         /// Threads that share a band of a large triangle: one 32-byte sector of a row at a time.
         BAND_LANES: u32 = 8;
-        /// Texels that one thread clears.
-        CLEAR_TEXELS: u32 = 32;
+        /// Rows of a page that one workgroup clears, or surveys with a thread for each column.
+        STRIP_ROWS: u32 = 2 * pool::CELL_TEXELS;
+        MAX_COLUMNS: u32 = pool::MAX_SIDE_TEXELS;
     }
 
     /// What the CPU decided about a frame.
@@ -181,6 +182,8 @@ shared_with_wgsl! {
         /// What pages other than the coarsest have asked for, in the order of `Plan::quotas`.
         quota_tickets: [Atomic; 4],
         mask_groups: [Atomic; 8],
+        /// For each view, the narrow ones and the wide ones.
+        unsure_spots: [Atomic; 16],
         lost_requests: Atomic,
         step: Atomic,
         previous_step: Atomic,
@@ -217,6 +220,7 @@ shared_with_wgsl! {
 
 /// Structs that mix atomics with plain records or end in an array, and so have no Rust twin.
 pub const COMPOSITES_WGSL: &str = "\
+struct AtomicMask { header: UmbrageMaskHeader, words: array<atomic<u32>> }
 struct Tally { totals: Totals, lights: array<LightCounts> }
 struct SlotState { slot: Slot, flags: atomic<u32> }
 struct DrawState { draw: Draw, flags: atomic<u32> }

@@ -6,6 +6,7 @@ pub mod feedback;
 pub mod layout;
 pub mod lights;
 pub mod lists;
+mod penumbrae;
 pub mod raster;
 pub mod screen;
 
@@ -16,6 +17,7 @@ use self::layout::{
     CHUNKS, Draw, FINISH_DISPATCH, GROUPS_DISPATCH, LightCounts, Plan, STATE_BYTES, Totals,
 };
 use self::lists::Lists;
+use self::penumbrae::Penumbrae;
 use crate::config::{Config, FaceCulling};
 use crate::gpu::Serial;
 use crate::gpu::buffer::{self, Storage};
@@ -66,6 +68,7 @@ pub struct Common {
     pub dispatches: [Storage; 2],
     pub lists: Lists,
 
+    penumbrae: Penumbrae,
     pub bins: Storage,
     /// For each view. Their data is where the view's tiles start in `bins`.
     pub view_jobs: Vec<QueuedJob>,
@@ -99,6 +102,7 @@ impl Common {
                 Storage::with_usage(device, "dispatches", "array<Dispatch>", 0, indirect)
             }),
             lists: Lists::new(device),
+            penumbrae: Penumbrae::new(device),
             bins: Storage::new(device, "bins", "array<u32>", 0),
             view_jobs: vec![],
         }
@@ -113,6 +117,7 @@ impl Common {
         self.tables.replace(&self.device, TablesHeader::BYTES + word_bytes);
         self.draws.replace(&self.device, 0);
         self.lists = Lists::new(&self.device);
+        self.penumbrae = Penumbrae::new(&self.device);
         self.lamps_written = None;
         self.generation += 1;
     }
@@ -194,6 +199,7 @@ impl Common {
 
     pub fn list_bytes(&self) -> u64 {
         self.lists.bytes()
+            + self.penumbrae.bytes()
             + self.bins.bytes()
             + self.dispatches.iter().map(Storage::bytes).sum::<u64>()
     }

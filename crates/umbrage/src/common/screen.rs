@@ -3,12 +3,13 @@
 use super::{Common, FrameInput};
 use crate::config::Technique;
 use crate::gpu::jobs::Jobs;
-use crate::gpu::kernel::{Binding, Kernel};
+use crate::gpu::kernel::{Binding, Kernel, joined};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
 use crate::sample::normals;
 use crate::sample::{
-    LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, ScreenMask, Softness, Storing,
+    BINS_WGSL, DESCRIBE_WGSL, LOOKUP_WGSL, PIXELS_WGSL, PLACE_WGSL, RESOLVE_WGSL, SURFACE_WGSL,
+    Softness, Storing, UNSURE_WGSL,
 };
 use crate::view::View;
 
@@ -23,9 +24,10 @@ pub fn mask_kernel(
     softness: Softness,
     view: &View,
 ) -> Kernel<'static> {
-    let kernel = Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, RESOLVE_WGSL])
-        .and(softness.wgsl())
-        .variant(Softness::VARIANTS * storing as u32 + softness.variant());
+    let kernel =
+        Kernel::new(name, [storing.wgsl(), LOOKUP_WGSL, PIXELS_WGSL, BINS_WGSL, SURFACE_WGSL])
+            .and(softness.wgsl())
+            .variant(Softness::VARIANTS * storing as u32 + softness.variant());
     normals::added_to(kernel, view)
 }
 
@@ -40,6 +42,7 @@ impl Common {
             bin_words += across * down * (1 + input.scene.lights.lamp_words());
         }
         self.bins.grow(&self.device, 4 * u64::from(bin_words));
+        self.penumbrae.fit(&self.device, input);
     }
 
     /// For kernels that read a view's depth, and write bins or requests.
@@ -50,7 +53,10 @@ impl Common {
     }
 
     pub fn bin_lamps(&self, recorder: &mut Recorder, job: Binding, view: &View) {
-        let kernel = Kernel::new("bin_lamps", [PLACE_WGSL, PIXELS_WGSL, include_str!("bin.wgsl")]);
+        let kernel = Kernel::new(
+            "bin_lamps",
+            [PLACE_WGSL, PIXELS_WGSL, BINS_WGSL, include_str!("bin.wgsl")],
+        );
         let [across, down] = tiles_of(view.size());
         recorder.dispatch(kernel, &self.screen_bindings(job, view), Grid::Cells(across, down, 1));
     }
@@ -59,47 +65,48 @@ impl Common {
         &'a self,
         job: Binding<'a>,
         view: &View<'a>,
-        mask: &'a ScreenMask,
+        mask: Binding<'a>,
     ) -> [Binding<'a>; 11] {
         let [frame, tables, cascades, atlas] = self.lookup_bindings();
         let (plan, tally, bins) = (self.plan_binding(), self.tally.write(), self.bins.read());
         let (depth, normals) = (depth_binding(view), normals::binding(view));
-        [
-            frame,
-            plan,
-            job,
-            depth,
-            normals,
-            tables,
-            cascades,
-            atlas,
-            tally,
-            bins,
-            mask.storage.write(),
-        ]
+        [frame, plan, job, depth, normals, tables, cascades, atlas, tally, bins, mask]
+    }
+
+    /// `bindings` are those of [`Self::mask_bindings`], and `tiles` is 0 if there are no lamps.
+    pub fn describe_mask(recorder: &mut Recorder, bindings: &[Binding], tiles: u32) {
+        let kernel = Kernel::new("describe_mask", [PIXELS_WGSL, DESCRIBE_WGSL]);
+        recorder.dispatch(kernel, bindings, Grid::Threads(tiles.max(1)));
     }
 
     pub fn resolve_masks(&self, recorder: &mut Recorder, jobs: &Jobs, input: &FrameInput) {
-        recorder.stage("mask");
         let is_classic = input.config.technique == Technique::Classic;
         let lights = &input.scene.lights;
         let has_lamps = lights.lamp_words() > 0;
+        recorder.stage("mask");
         for (view, &job) in input.views.iter().zip(&self.view_jobs) {
             let Some(mask) = view.mask else { continue };
             // Marking pages has binned them otherwise.
             if has_lamps && is_classic {
                 self.bin_lamps(recorder, jobs.job(job), view);
             }
-            let bindings = self.mask_bindings(jobs.job(job), view, mask);
-            let [across, down] = tiles_of(view.size());
-            for (name, grid) in [
-                ("describe_mask", Grid::Threads(if has_lamps { job.count } else { 1 })),
-                ("resolve_suns", Grid::Cells(across, 4 * down, (!lights.suns.is_empty()).into())),
-                ("resolve_lamps", Grid::Cells(2 * across, 2 * down, has_lamps.into())),
-            ] {
+            let bindings = self.mask_bindings(jobs.job(job), view, mask.storage.write());
+            Self::describe_mask(recorder, &bindings, job.count * u32::from(has_lamps));
+            let bindings = joined::<12>(&bindings, &[self.penumbrae.list.write()]);
+            let [across, down] = tiles_of(view.size()).map(|tiles| 2 * tiles);
+            for (name, is_needed) in
+                [("resolve_suns", !lights.suns.is_empty()), ("resolve_lamps", has_lamps)]
+            {
                 let kernel =
                     mask_kernel(name, Storing::of(input.config), Softness::of(input.frame), view);
-                recorder.dispatch(kernel.with_finite_loops(), &bindings, grid);
+                recorder.dispatch(
+                    kernel.and([UNSURE_WGSL, RESOLVE_WGSL]).with_finite_loops(),
+                    &bindings,
+                    Grid::Cells(across, down, is_needed.into()),
+                );
+            }
+            if input.config.is_soft() {
+                self.refine_mask(recorder, jobs.job(job), view, mask, input);
             }
         }
     }

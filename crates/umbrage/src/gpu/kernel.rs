@@ -12,17 +12,25 @@ pub const JOB_BYTES: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct Kernel<'a> {
     name: &'static str,
-    sources: [&'a str; 24],
+    sources: [&'a str; 28],
     source_count: usize,
     /// Tells apart kernels of one name whose sources differ.
     variant: u32,
     guards_loops: bool,
+    zeroes_memory: bool,
 }
 
 impl<'a> Kernel<'a> {
     pub fn new<const N: usize>(name: &'static str, sources: [&'a str; N]) -> Self {
-        Self { name, sources: [""; _], source_count: 0, variant: 0, guards_loops: true }
-            .and(sources)
+        Self {
+            name,
+            sources: [""; _],
+            source_count: 0,
+            variant: 0,
+            guards_loops: true,
+            zeroes_memory: true,
+        }
+        .and(sources)
     }
 
     pub fn and<const N: usize>(mut self, sources: [&'a str; N]) -> Self {
@@ -39,6 +47,11 @@ impl<'a> Kernel<'a> {
     /// Only for kernels that hold no host code, and whose loops end whatever their buffers hold.
     pub fn with_finite_loops(self) -> Self {
         Self { guards_loops: false, ..self }
+    }
+
+    /// For a kernel that writes its workgroup memory before it reads it.
+    pub fn without_zeroed_memory(self) -> Self {
+        Self { zeroes_memory: false, ..self }
     }
 
     /// Appends the first or the second source, and makes that part of its variant.
@@ -73,6 +86,15 @@ pub struct Binding<'a> {
     name: &'static str,
     wgsl_type: &'static str,
     resource: Resource<'a>,
+}
+
+/// Two lists of `N` bindings in all, with no allocation.
+pub fn joined<'a, const N: usize>(
+    first: &[Binding<'a>],
+    second: &[Binding<'a>],
+) -> [Binding<'a>; N] {
+    assert_eq!(first.len() + second.len(), N);
+    std::array::from_fn(|index| *first.get(index).unwrap_or_else(|| &second[index - first.len()]))
 }
 
 /// What a cached bind group holds at one binding.
@@ -309,7 +331,10 @@ fn compile(
         layout: Some(&pipeline_layout),
         module: &module,
         entry_point: Some(kernel.name),
-        compilation_options: Default::default(),
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: kernel.zeroes_memory,
+            ..Default::default()
+        },
         cache: None,
     });
     Compiled { pipeline, layout, groups: vec![] }

@@ -205,7 +205,7 @@ fn schedule(invocation: Invocation) {
     let place = atomicAdd(&tally.totals.draws, 1u);
     draws[place].draw = Draw(page_of(slot.key), index, select(slot.backup - 1u, index, slot.backup == 0u), kinds, u32(is_floor(slot)));
     atomicStore(&draws[place].flags, 0u);
-    atomicMax(&dispatches[CLEAR_DISPATCH].y, place + 1u);
+    atomicMax(&dispatches[STRIPS_DISPATCH].y, place + 1u);
     atomicMax(&dispatches[GROUPS_DISPATCH].y, place + 1u);
     atomicMax(&dispatches[FINISH_DISPATCH].y, place + 1u);
 }

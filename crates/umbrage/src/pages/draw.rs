@@ -2,7 +2,7 @@
 
 use super::Pages;
 use crate::common::cull::LISTS_WGSL;
-use crate::common::layout::{BANDS, CLEAR_DISPATCH, CLUSTERS, FINISH_DISPATCH};
+use crate::common::layout::{BANDS, CLUSTERS, FINISH_DISPATCH, STRIPS_DISPATCH};
 use crate::common::{Common, raster};
 use crate::gpu::kernel::{Binding, Kernel, Kernels};
 use crate::gpu::recorder::Recorder;
@@ -60,7 +60,7 @@ impl Pages {
         recorder.dispatch(
             texels("clear_pages"),
             &texel_bindings,
-            common.indirect(0, CLEAR_DISPATCH).0,
+            common.indirect(0, STRIPS_DISPATCH).0,
         );
 
         common.cull(recorder, scene);
@@ -78,8 +78,12 @@ impl Pages {
             common.indirect(0, FINISH_DISPATCH).0,
         );
         if self.layout.is_some_and(|layout| layout.is_soft) {
-            let kernel = Kernel::new("bound_pages", [POOL_WGSL, include_str!("bounds.wgsl")]);
-            recorder.dispatch(kernel, &texel_bindings, common.indirect(0, FINISH_DISPATCH).0);
+            let kernel = Kernel::new("survey_pages", [POOL_WGSL, include_str!("survey.wgsl")]);
+            recorder.dispatch(
+                kernel.with_finite_loops().without_zeroed_memory(),
+                &[common.frame_binding(), common.draws.write(), common.atomic_tables()],
+                common.indirect(0, STRIPS_DISPATCH).0,
+            );
         }
     }
 }

@@ -40,6 +40,8 @@ fn mark_volumes(invocation: Invocation) {
     let end = min(min(leaves.x, leaves.y), leaves.z);
 
     let reach_texels = 0.45 * f32(umbrage_frame.page_texels);
+    let light = umbrage_light(volume.light, job.view);
+    var last_marked = vec3u();
     for (var count = 0u; count < MAX_RAY_STEPS && distance <= end; count++) {
         let on_ray = start + distance * direction;
         let spacing = volume.spacing_px * dot(camera.footprint, vec4f(on_ray, 1.0));
@@ -53,10 +55,15 @@ fn mark_volumes(invocation: Invocation) {
         let wanted_texel = umbrage_wanted_texel(from_eye, job.view, volume.bias);
         for (var corner = 0u; corner < 8u; corner++) {
             let texel = select(wanted_texel / growth, wanted_texel * growth, corner >= 4u);
-            var receiver = umbrage_receiver(volume.light, from_eye, job.view, texel);
+            var receiver = umbrage_receiver(light, from_eye, texel);
             // A step beside a cone stands for points inside it.
             receiver.is_reached |= receiver.is_lamp && receiver.position.z > 0.0;
-            mark(receiver, from_eye, select(vec2f(-reach_texels), vec2f(reach_texels), (vec2u(corner) & vec2u(1u, 2u)) != vec2u()));
+            let nudge = select(vec2f(-reach_texels), vec2f(reach_texels), (vec2u(corner) & vec2u(1u, 2u)) != vec2u());
+            let key = wanted_key(receiver, marking_step(), nudge);
+            if key.x != 0u && any(key != last_marked) {
+                mark(receiver, from_eye, key);
+                last_marked = key;
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 fn page_of(key: vec3u) -> Page {
     let light = key_light(key);
-    let source = &umbrage_tables.lights[light];
+    let source = umbrage_tables.lights[light];
     let page_texels = f32(umbrage_frame.page_texels);
     let scale = umbrage_two_to(UMBRAGE_UNIT_LEVEL - key_level(key));
     let corner = vec2f(key_page(key)) * page_texels - f32(umbrage_frame.border_texels);
@@ -28,9 +28,9 @@ fn page_of(key: vec3u) -> Page {
     }
     let face = u32(key_part(key));
     let axes = transpose(mat3x3f(
-        umbrage_to_face(face, umbrage_to_light(light, vec3f(1.0, 0.0, 0.0))),
-        umbrage_to_face(face, umbrage_to_light(light, vec3f(0.0, 1.0, 0.0))),
-        umbrage_to_face(face, umbrage_to_light(light, vec3f(0.0, 0.0, 1.0))),
+        umbrage_to_face(face, umbrage_to_light(source, vec3f(1.0, 0.0, 0.0))),
+        umbrage_to_face(face, umbrage_to_light(source, vec3f(0.0, 1.0, 0.0))),
+        umbrage_to_face(face, umbrage_to_light(source, vec3f(0.0, 0.0, 1.0))),
     ));
     let middle = 0.5 * scale * page_texels;
     page.texels_from_world = mat3x4f(

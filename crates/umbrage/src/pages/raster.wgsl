@@ -3,6 +3,7 @@
 
 // The most texels in the box of a small triangle.
 const SMALL_TEXELS = 48;
+const NARROW_TEXELS = 2.0;
 const BAND_TEXELS = 512.0;
 
 fn weight_steps(triangle: Triangle) -> mat2x3f {
@@ -15,8 +16,23 @@ fn alpha_test_on_page(pair: Pair, triangle: Triangle) -> AlphaTest {
     return fitted_to_grid(alpha_test_of(pair.caster, triangle.corners), middle * triangle.edges, weight_steps(triangle));
 }
 
+// What turns the weights into distances from the edges, each along the axis that crosses it more squarely.
+// It is 0 for a narrow triangle, which slips between texels too often for its overhangs to add up to its area.
+fn texels_per_weight(triangle: Triangle) -> vec3f {
+    let steps = weight_steps(triangle);
+    let per_weight = 1.0 / max(max(abs(steps[0]), abs(steps[1])), vec3f(1e-30));
+    return select(vec3f(), per_weight, all(triangle.corner_weights * per_weight >= vec3f(NARROW_TEXELS)));
+}
+
+// A wide penumbra would magnify the steps of an edge that runs nearly along the grid. The note evens them out.
+fn overhang_note(weights: vec3f, per_weight: vec3f) -> u32 {
+    let distances = weights * per_weight;
+    let overhangs = select(vec3f(), distances - 0.5, (distances < vec3f(1.0)) & (per_weight > vec3f()));
+    return u32(clamp(7.0 * (overhangs.x + overhangs.y + overhangs.z + 0.5), 0.0, 6.0));
+}
+
 // Returns 1 if the texel is covered.
-fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> u32 {
+fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i, per_weight: vec3f) -> u32 {
     let centre = vec3f(vec2f(texel) + 0.5, 1.0);
     let weights = centre * triangle.edges;
     if any(weights < vec3f()) {
@@ -26,7 +42,8 @@ fn draw_texel(pair: Pair, triangle: Triangle, test: AlphaTest, texel: vec2i) -> 
     let stored = umbrage_stored_depth(pair.depth_base, depth * triangle.push.x - triangle.push.y);
     let at = pair.address + u32(texel.y) * umbrage_page_side() + u32(texel.x);
     if !HAS_CUTOUTS || test.address == NONE || passes(test, weights, weight_steps(triangle), vec2u(texel)) {
-        atomicMax(&umbrage_tables.words[at], umbrage_marked(stored, HAS_CUTOUTS && test.pattern != NONE));
+        let note = select(overhang_note(weights, per_weight), UMBRAGE_NOTE_BLENDED, HAS_CUTOUTS && test.pattern != NONE);
+        atomicMax(&umbrage_tables.words[at], select(stored, umbrage_noted(stored, note), umbrage_frame.band_texels > 0.0));
     }
     return 1u;
 }
@@ -80,7 +97,7 @@ fn raster_small(invocation: Invocation) {
     let test = alpha_test_on_page(pair, triangle);
     var covered = 0u;
     while texel.y <= triangle.last.y {
-        covered += draw_texel(pair, triangle, test, texel);
+        covered += draw_texel(pair, triangle, test, texel, vec3f());
         texel = select(vec2i(texel.x + 1, texel.y), vec2i(triangle.first.x, texel.y + 1), texel.x == triangle.last.x);
     }
     count_texels(covered);
@@ -99,6 +116,7 @@ fn raster_large(invocation: Invocation) {
     let first_row = i32(item.x >> ROW_SHIFT);
     let last_row = min(first_row + i32(item.y >> ROWS_SHIFT) - 1, triangle.last.y);
     let by_axis = transpose(triangle.edges);
+    let per_weight = texels_per_weight(triangle);
     let x_per_weight = -1.0 / by_axis[0];
     let box = vec2f(f32(triangle.first.x), f32(triangle.last.x));
     var covered = 0u;
@@ -110,7 +128,7 @@ fn raster_large(invocation: Invocation) {
         let start = i32(ceil(clamp(max(starts.x, max(starts.y, starts.z)), box.x, box.y + 1.0)));
         let end = i32(floor(clamp(min(ends.x, min(ends.y, ends.z)), box.x - 1.0, box.y)));
         for (var x = start + i32(invocation.lane % BAND_LANES); x <= end; x += i32(BAND_LANES)) {
-            covered += draw_texel(pair, triangle, test, vec2i(x, y));
+            covered += draw_texel(pair, triangle, test, vec2i(x, y), per_weight);
         }
     }
     count_texels(covered);

@@ -11,7 +11,9 @@ use crate::gpu::kernel::{Binding, Kernel};
 use crate::gpu::layout::{loader, words_of};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::tiles_of;
-use crate::sample::{PENUMBRA_WGSL, PIXELS_WGSL, PLACE_WGSL, POOL_WGSL, Softness, TABLE_WGSL};
+use crate::sample::{
+    BINS_WGSL, PENUMBRA_WGSL, PIXELS_WGSL, PLACE_WGSL, POOL_WGSL, Softness, TABLE_WGSL,
+};
 use crate::scene::EXTENT_WGSL;
 use crate::scene::layout::RUN;
 use crate::view::View;
@@ -24,7 +26,11 @@ static VOLUMES: LazyLock<String> = LazyLock::new(|| {
         + &format!("const VOLUME_WORDS = {}u;\n", words_of::<Volume>())
 });
 
-fn marking_kernel<'a>(name: &'static str, own: [&'a str; 2], input: &FrameInput) -> Kernel<'a> {
+fn marking_kernel<'a, const N: usize>(
+    name: &'static str,
+    own: [&'a str; N],
+    input: &FrameInput,
+) -> Kernel<'a> {
     let softness = Softness::for_marking(input.frame);
     Kernel::new(name, [PLACE_WGSL, PENUMBRA_WGSL, KEY, REQUEST, include_str!("mark.wgsl")])
         .and(softness.wgsl())
@@ -83,14 +89,15 @@ impl Pages {
         input: &FrameInput,
     ) {
         let bindings = common.screen_bindings(job, view);
-        let marking =
-            |name| marking_kernel(name, [PIXELS_WGSL, include_str!("mark_pixels.wgsl")], input);
+        let marking = |name| {
+            marking_kernel(name, [PIXELS_WGSL, BINS_WGSL, include_str!("mark_pixels.wgsl")], input)
+        };
         let (lights, [across, down]) = (&input.scene.lights, tiles_of(view.size()));
-        // A thread's block of 2×4 pixels makes a workgroup two tiles high.
+        // A thread's block of 4×2 pixels makes a workgroup two tiles wide.
         recorder.dispatch(
             marking("mark_suns"),
             &bindings,
-            Grid::Cells(across, down.div_ceil(2), lights.suns.len() as u32),
+            Grid::Cells(across.div_ceil(2), down, lights.suns.len() as u32 * view.samples()),
         );
         if lights.lamp_words() > 0 {
             common.bin_lamps(recorder, job, view);

@@ -1,10 +1,10 @@
 //! Plans a frame of page work, and queues its uploads.
 
 use super::Pages;
-use crate::common::layout::{CLEAR_DISPATCH, CLEAR_TEXELS, FINISH_DISPATCH, Plan};
+use crate::common::layout::{FINISH_DISPATCH, Plan, STRIP_ROWS, STRIPS_DISPATCH};
 use crate::common::lists::Needs;
 use crate::common::{Common, FrameInput};
-use crate::gpu::jobs::{Jobs, NONE, THREADS};
+use crate::gpu::jobs::{Jobs, NONE};
 use crate::gpu::upload::Uploads;
 use crate::sample::layout::{ENTRY_WORDS, TablesHeader};
 use crate::scene::Scene;
@@ -66,8 +66,7 @@ impl Pages {
                 .min(common.lists.throttle.unwrap_or(NONE)),
             ..plan
         };
-        dispatches[CLEAR_DISPATCH as usize].x =
-            layout.side_texels().pow(2).div_ceil(THREADS * CLEAR_TEXELS);
+        dispatches[STRIPS_DISPATCH as usize].x = layout.side_texels().div_ceil(STRIP_ROWS);
         dispatches[FINISH_DISPATCH as usize].x = 1;
         common.send_plan(uploads, plan, dispatches);
     }

@@ -8,8 +8,8 @@ fn clear_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocatio
     let page = umbrage_slot_address(draw.slot);
     let backup = umbrage_slot_address(draw.still_slot);
     let keeps_still = (draw.kinds & STILL) == 0u;
-    let first = workgroup.x * THREADS * CLEAR_TEXELS;
-    let end = min(first + THREADS * CLEAR_TEXELS, umbrage_page_side() * umbrage_page_side());
+    let first = workgroup.x * STRIP_ROWS * umbrage_page_side();
+    let end = min(first + STRIP_ROWS * umbrage_page_side(), umbrage_page_side() * umbrage_page_side());
     for (var texel = first + lane; texel < end; texel += THREADS) {
         var depth = 0u;
         if keeps_still {

@@ -7,6 +7,8 @@ const SEAM_TEXELS = 1.0 / 512.0;
 struct Triangle {
     // `vec3(x, y, 1) * edges` weighs the corners, and is nowhere negative inside.
     edges: mat3x3f,
+    // What each weight comes to at its own corner, and huge for one behind a lamp.
+    corner_weights: vec3f,
     depth: vec3f,
     depth_range: vec2f,
     // The stored depth is `depth * push.x - push.y`.
@@ -72,6 +74,7 @@ fn set_up(pair: Pair, index: u32) -> Triangle {
     }
     triangle.first = vec2i(first);
     triangle.last = vec2i(last);
+    triangle.corner_weights = abs(determinant) / max(w, vec3f(1e-20));
     triangle.area = select(1e9, abs(determinant) / (2.0 * w.x * w.y * w.z), is_in_front);
 
     triangle.push = depth_push(pair, a, normal, z_range);

@@ -9,11 +9,11 @@ use super::bounds::Bounds;
 pub const UNIT_LEVEL: i32 = 32;
 pub const MAX_LEVELS: usize = 32;
 /// Depth is stored in steps of this fraction of a texel, as an integer, so that offsets are exact.
-pub const DEPTH_STEPS_PER_TEXEL: i32 = 64;
+pub const DEPTH_STEPS_PER_TEXEL: i32 = 256;
 /// The stored value of a page's reference depth. Zero means that nothing was drawn.
 pub const DEPTH_MIDDLE: i32 = 1 << 30;
 /// A page's reference depth is a multiple of 2 to this power texels, and is part of its key.
-pub const DEPTH_BLOCK_BITS: u32 = 23;
+pub const DEPTH_BLOCK_BITS: u32 = 21;
 /// The basis has this many fraction bits, so that shaders can rotate whole cells in integers.
 pub const BASIS_BITS: u32 = 24;
 

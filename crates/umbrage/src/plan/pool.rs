@@ -6,10 +6,10 @@ const PAGE_SIZES: [u32; 5] = [128, 64, 32, 16, 8];
 /// A table entry has 16 bits for a slot, and a dispatch has a row for each.
 const MAX_SLOTS: u32 = 32768;
 /// The border in which the soft filter's window fits. Smaller pages cannot afford it.
-const SOFT_BORDER_TEXELS: u32 = 6;
+pub const SOFT_BORDER_TEXELS: u32 = 6;
 /// Side of the squares of a page whose depth is bounded for the soft filter.
 pub const CELL_TEXELS: u32 = 8;
-pub const MAX_CELLS: u32 = (PAGE_SIZES[0] + 2 * SOFT_BORDER_TEXELS).div_ceil(CELL_TEXELS).pow(2);
+pub const MAX_SIDE_TEXELS: u32 = PAGE_SIZES[0] + 2 * SOFT_BORDER_TEXELS;
 
 /// The lights that a pool must serve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

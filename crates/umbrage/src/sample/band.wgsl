@@ -31,21 +31,19 @@ const UMBRAGE_LOW_WEIGHT = 0.0625;
 const UMBRAGE_LIT_WALL_SLOPE = 3.0;
 // The kernel of this radius spreads as far as the least one does on the next level.
 const UMBRAGE_SEAM_RADIUS = 1.55;
-// A kernel up to this radius has at most 4 % of its weight beyond a side of the nearest 4×4 texels.
-const UMBRAGE_NEAREST_RADIUS = 1.6;
 
-// The scale and offset that turn a radius into its share in the bands from this one up, and in those above.
+// The scale and offset that turn a blocker's height into its share in the bands from this one up, and in those above.
 struct UmbrageRamps {
     from_start: vec2f,
     from_end: vec2f,
 }
 
-fn umbrage_ramp_to(radius: f32) -> vec2f {
-    return vec2f(1.0 / radius, -UMBRAGE_HANDOVER) / (1.0 - UMBRAGE_HANDOVER);
+fn umbrage_ramp_to(window: UmbrageWindow, radius: f32) -> vec2f {
+    return vec2f(window.radius_per_depth / radius, -UMBRAGE_HANDOVER) / (1.0 - UMBRAGE_HANDOVER);
 }
 
-fn umbrage_share(ramp: vec2f, radius: vec4f) -> vec4f {
-    return saturate(radius * ramp.x + ramp.y);
+fn umbrage_share(ramp: vec2f, height: vec4f) -> vec4f {
+    return saturate(height * ramp.x + ramp.y);
 }
 
 // The side of the window that holds a kernel.
@@ -56,7 +54,7 @@ fn umbrage_window_side(window: UmbrageWindow, radius: f32) -> u32 {
 // Sums over the band's blockers, each weighed by how much of the light it hides: of their heights, and of 1.
 // Then a count of the lit texels.
 fn umbrage_weigh(texels: UmbrageTexels, ramps: UmbrageRamps) -> vec3f {
-    let share = texels.blocks * (umbrage_share(ramps.from_start, texels.radius) - umbrage_share(ramps.from_end, texels.radius));
+    let share = texels.blocks * (umbrage_share(ramps.from_start, texels.height) - umbrage_share(ramps.from_end, texels.height));
     let per_area = 1.0 / umbrage_reach_squared(min(abs(texels.radius), vec4f(0x1p20f)));
     // A blocker beside the cone still counts a little, as it may stand for one that was not read.
     let weight = share * per_area * max(1.0 - (texels.x * texels.x + texels.y * texels.y) * per_area, vec4f(0x1p-10f));
@@ -73,13 +71,15 @@ struct UmbrageSearch {
 fn umbrage_search(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> UmbrageSearch {
     var sums = vec3f();
     let middle = umbrage_window_corner(window, 4u);
+    let square = umbrage_pattern(window, UMBRAGE_QUAD);
     for (var quad = 0u; quad < 4u; quad++) {
-        sums += umbrage_weigh(umbrage_read_texels(window, middle + (vec2u(2u * quad, quad) & vec2u(2u)), UMBRAGE_QUAD), ramps);
+        sums += umbrage_weigh(umbrage_read_texels(window, middle + (vec2u(2u * quad, quad) & vec2u(2u)), square), ramps);
     }
     let blocks_side = select(min(side + 2u, window.found.side) & ~3u, 0u, side <= 4u);
     let corner = umbrage_window_corner(window, blocks_side);
+    let rooks = umbrage_pattern(window, UMBRAGE_ROOKS);
     for (var at = vec2u(); at.y < blocks_side; at = umbrage_next_block(at, 4u, blocks_side)) {
-        sums += umbrage_weigh(umbrage_read_texels(window, corner + at, UMBRAGE_ROOKS), ramps);
+        sums += umbrage_weigh(umbrage_read_texels(window, corner + at, rooks), ramps);
     }
     return UmbrageSearch(select(-1.0, sums.x / sums.y, sums.y > 0.0), sums.z > 0.0);
 }
@@ -89,44 +89,74 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
     let side = umbrage_window_side(window, kernel.radius);
     let corner = umbrage_window_corner(window, side);
     let is_turning = umbrage_is_turning() && side > 4u;
+    // Four true texels of each, or a wide penumbra would magnify the steps of an edge.
+    let is_strided = window.found.stride > 1u;
+    let quads = select(select(side * side / 4u, side * side, is_strided), UMBRAGE_TURNING_QUADS, is_turning);
+    let fixed_pattern = umbrage_pattern(window, UMBRAGE_WITHIN * f32(is_strided) + UMBRAGE_QUAD * f32(!is_strided));
     let lit_wall_rise = UMBRAGE_LIT_WALL_SLOPE * window.found.scale.depth_per_texel;
+    // The height at which a blocker's cone is one texel across.
+    let cone_rise = 0.5 / max(window.radius_per_depth, 1e-30);
     let lift = window.plane.depth - window.found.scale.depth;
-    let roof = vec4f(select(max(mean_height - lift, 0.0), 1e30, mean_height < 0.0));
+    let roof = select(max(mean_height - lift, 0.0), 1e30, mean_height < 0.0);
+    let may_pass_roof = (abs(window.plane.slope.x) + abs(window.plane.slope.y)) * f32(side) > roof;
     var at = vec2u();
     var ends_at_roof = false;
-    // In all, and short of where the receiver's plane passes through the blockers.
-    var lit = vec2f();
+    var lit = 0.0;
+    // Of that, short of where the receiver's plane passes through the blockers.
+    var lit_under_roof = f32(!may_pass_roof);
     // Of all blockers, of those from the band's start and from its end, and of the low ones.
     var hidden = vec4f();
-    for (var quad = 0u; quad < select(side * side / 4u, UMBRAGE_TURNING_QUADS, is_turning); quad++) {
-        var pattern = UMBRAGE_QUAD;
+    // What the blockers hide past the sides of their texels.
+    var overhang = 0.0;
+    var quad = 0u;
+    loop {
+        var pattern = fixed_pattern;
         if is_turning {
-            pattern = umbrage_turning_pattern(kernel, window.found.texel - vec2f(corner), side, noise, quad);
+            pattern = umbrage_pattern(window, umbrage_turning_pattern(kernel, window.found.texel - vec2f(corner), side, noise, quad));
         }
         let texels = umbrage_read_texels(window, select(corner + at, corner, is_turning), pattern);
-        at = umbrage_next_block(at, 2u, side);
-
         let weights = umbrage_weights(kernel, texels.x, texels.y);
-        let is_past_roof = texels.rise > roof;
-        ends_at_roof |= any(is_past_roof & (texels.height < texels.rise - 2.0 * lift));
         let blocked = weights * texels.blocks;
+        let free = weights - blocked;
+        lit += umbrage_sum(free);
+        if may_pass_roof {
+            let is_past_roof = texels.rise > vec4f(roof);
+            ends_at_roof |= any(is_past_roof & (texels.height < texels.rise - 2.0 * lift));
+            lit_under_roof += umbrage_sum(select(free, vec4f(), is_past_roof));
+        }
+        if !umbrage_has_maps() {
+            overhang += dot(blocked, umbrage_overhangs(texels.stored));
+        }
         let aside = max(abs(texels.x), abs(texels.y));
-        let is_low = (2.0 * texels.radius + 1.0 < aside) | (texels.height < aside * lit_wall_rise);
-        lit += (weights - blocked) * mat2x4f(vec4f(1.0), vec4f(!is_past_roof));
-        hidden += blocked * mat4x4f(vec4f(1.0), umbrage_share(ramps.from_start, texels.radius), umbrage_share(ramps.from_end, texels.radius), vec4f(is_low));
+        let is_low = texels.height < max(aside * cone_rise - cone_rise, aside * lit_wall_rise);
+        hidden += vec4f(
+            umbrage_sum(blocked),
+            dot(blocked, umbrage_share(ramps.from_start, texels.height)),
+            dot(blocked, umbrage_share(ramps.from_end, texels.height)),
+            umbrage_sum(select(vec4f(), blocked, is_low)),
+        );
+        at = umbrage_next_block(at, select(2u, 1u, is_strided), side);
+        quad++;
+        continuing {
+            break if quad >= quads;
+        }
     }
     // A dither is evened out by texels beside the cone, so none of them is left out.
     if is_dithered {
         hidden.w = 0.0;
     }
     // Where a wall meets its roof, the texels past the joint seem lit: those outside, and a strip of the roof.
-    if (ends_at_roof && 2.0 * hidden.x > lit.x) || (lit.y == 0.0 && lit.x > 0.0 && hidden.x > 4.0 * lit.x) {
+    if (ends_at_roof && 2.0 * hidden.x > lit) || (lit_under_roof == 0.0 && lit > 0.0 && hidden.x > 4.0 * lit) {
         return vec3f(0.0, 0.0, 1.0);
     }
-    let per_weight = 1.0 / max(lit.x + hidden.x, 1e-6);
+    // An outline over another blocker lets no light in.
+    overhang = select(clamp(overhang / 7.0, -lit, lit), 0.0, is_strided);
+    lit -= overhang;
+    hidden *= 1.0 + overhang / max(hidden.x, 1e-6);
+    let per_weight = 1.0 / max(lit + hidden.x, 1e-6);
     // A sliver of light is not to be magnified by leaving the low blockers out.
-    let left_out = (1.0 - UMBRAGE_LOW_WEIGHT) * saturate(4.0 * lit.x * per_weight) * hidden.w;
-    return vec3f(lit.x, hidden.y - hidden.z, max(hidden.x - hidden.y - left_out, 0.0)) * per_weight;
+    let left_out = (1.0 - UMBRAGE_LOW_WEIGHT) * saturate(4.0 * lit * per_weight) * hidden.w;
+    return vec3f(lit, hidden.y - hidden.z, max(hidden.x - hidden.y - left_out, 0.0)) * per_weight;
 }
 
 // A sharp edge is as wide as a texel, and would double at once where the next level begins. This blur
@@ -153,14 +183,8 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     }
     let blur = select(0.0, umbrage_seam_blur(receiver), is_first);
     let most_radius = clamp(bounds.most_radius, 0.0, end);
-    if is_first && length(vec2f(most_radius, blur)) <= UMBRAGE_NEAREST_RADIUS {
-        let blocked = umbrage_nearest_blockers(window) / 16.0;
-        if blocked == 0.0 || (blocked == 1.0 && !band.follows_wider) {
-            return UmbrageCover(vec3f(1.0 - blocked, blocked, 0.0), 0.0);
-        }
-    }
 
-    var ramps = UmbrageRamps(select(umbrage_ramp_to(start), vec2f(0.0, 1.0), is_first), select(umbrage_ramp_to(end), vec2f(), band.is_last));
+    var ramps = UmbrageRamps(select(umbrage_ramp_to(window, start), vec2f(0.0, 1.0), is_first), select(umbrage_ramp_to(window, end), vec2f(), band.is_last));
     let search = umbrage_search(window, ramps, umbrage_window_side(window, most_radius));
     let height = search.mean_height;
     if height < 0.0 && band.assumed_radius < 0.0 {
@@ -174,7 +198,7 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     if is_dithered {
         // The next band lifts the receiver twice as far, and so takes less of a blocker. On an even grey
         // the difference would show as a light line.
-        ramps.from_end.y -= ramps.from_end.x * lean.lift_texels * spread;
+        ramps.from_end.y -= ramps.from_end.x * lean.lift_texels * found.scale.depth_per_texel;
     }
     if is_first {
         // No band follows, so its blockers count as the narrower ones, and settle what is left.

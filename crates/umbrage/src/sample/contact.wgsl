@@ -20,17 +20,17 @@ struct ContactRay {
     slack: f32,
 }
 
-fn contact_ray(light: u32, pixel: vec2i, nearness: f32, from_eye: vec3f) -> ContactRay {
+fn contact_ray(light: UmbrageLight, pixel: vec2i, nearness: f32, from_eye: vec3f) -> ContactRay {
     let camera = &umbrage_frame.views[job.view];
-    let source = &umbrage_tables.lights[light];
+    let source = light.source;
     let pixel_size = dot(camera.footprint, vec4f(from_eye, 1.0));
     let length_px = source.contact_length_heights * f32(camera.viewport.w);
-    let to_lamp = length(from_eye + umbrage_eye_from_lamp(light, job.view));
+    let to_lamp = length(from_eye + light.eye);
     let reach = min(length_px * pixel_size, select(to_lamp, 1e30, source.kind == UMBRAGE_SUN));
 
     let own = vec3f(vec2f(pixel) + vec2f(camera.sample_x, camera.sample_y), nearness);
     let divisor = (camera.pixel_from_eye * vec4f(from_eye, 1.0)).w;
-    let along = camera.pixel_from_eye * vec4f(umbrage_direction_to(light, from_eye, job.view) * reach, 0.0) / divisor;
+    let along = camera.pixel_from_eye * vec4f(umbrage_direction_to(light, from_eye) * reach, 0.0) / divisor;
     // In a very wide lens the ray could pass the eye, so it stops half way there.
     let share = 0.5 / max(-along.w, 0.5);
     let whole = (along.xyz - own * along.w) * share / (1.0 + along.w * share);
@@ -88,8 +88,9 @@ fn contact_shadow(ray: ContactRay, candidates: u32, length_px: f32) -> f32 {
 }
 
 // Darkens one byte of a word of the mask.
-fn add_contact(light: u32, pixel: vec2i, address: u32, byte: u32) {
-    let source = &umbrage_tables.lights[light];
+fn add_contact(number: u32, pixel: vec2i, address: u32, byte: u32) {
+    let light = umbrage_light(number, job.view);
+    let source = light.source;
     if source.contact_length_heights == 0.0 {
         return;
     }
@@ -103,7 +104,7 @@ fn add_contact(light: u32, pixel: vec2i, address: u32, byte: u32) {
     let is_sun = source.kind == UMBRAGE_SUN;
     let distance = min(source.contact_distance, select(1e30, umbrage_frame.sun_distance, is_sun));
     let by_distance = saturate((1.0 - length(from_eye) / distance) / CONTACT_DISTANCE_FADE);
-    if by_distance == 0.0 || (!is_sun && !umbrage_lamp_receiver(light, from_eye, job.view, 1.0).is_reached) {
+    if by_distance == 0.0 || (!is_sun && !umbrage_lamp_receiver(light, from_eye, 1.0).is_reached) {
         return;
     }
     let ray = contact_ray(light, pixel, nearness, from_eye);

@@ -40,14 +40,14 @@ fn umbrage_filter(found: UmbrageFound, plane: UmbragePlane) -> f32 {
     let radius = umbrage_frame.radius_texels;
     let size = 2u + u32(ceil(2.0 * radius));
     let first = min(vec2u(centre - 0.5 - radius), vec2u(found.side - size));
-    let first_rise = dot(plane.slope, vec2f(first) + 0.5 - centre);
+    let first_rise = dot(plane.slope, vec2f(first) + (f32(found.stride / 2u) + 0.5) / f32(found.stride) - centre);
     var lit_bits = 0u;
     for (var y = 0u; y < size; y++) {
         for (var x = 0u; x < size; x++) {
             // Never below the receiver, or a lit wall would shade the floor at its foot.
             let rise = max(first_rise + dot(plane.slope, vec2f(f32(x), f32(y))), 0.0);
             let own = umbrage_stored_depth(found.depth_base, plane.depth + rise);
-            lit_bits |= u32(umbrage_stored_at(found, first + vec2u(x, y)) <= own) << (y * UMBRAGE_WINDOW + x);
+            lit_bits |= u32(umbrage_stored_at(found, (first + vec2u(x, y)) * found.stride, vec2u(found.stride / 2u)) <= own) << (y * UMBRAGE_WINDOW + x);
         }
     }
     if lit_bits == 0u || countOneBits(lit_bits) == size * size {

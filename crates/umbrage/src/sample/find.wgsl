@@ -5,7 +5,7 @@ struct UmbrageFound {
     side: u32,
     // A page's first word, or a map's layer.
     address: u32,
-    // Of a map in its layer. Where there is no coarser level, every `stride`-th texel stands in for one.
+    // Of a map in its layer. Where there is no coarser level, a square of `stride` texels stands in for one.
     corner: vec2u,
     stride: u32,
     // A page's level, a sun's map, or a tile's size as a level.
@@ -18,19 +18,18 @@ struct UmbrageFound {
     share: f32,
 }
 
-// The same square, with its texel doubled that many times by leaving texels out.
+// The same square, with its texel doubled that many times.
 fn umbrage_strided(whole: UmbrageFound, doublings: i32) -> UmbrageFound {
     var found = whole;
     // At least 8 texels stay on a side, for a filter's window.
     found.stride = clamp(found.side / 8u, 1u, 1u << u32(clamp(doublings, 0, 16)));
-    // An odd stride meets all eight levels of a blended caster's dither, where 4 or 8 would meet two or one.
+    // An odd stride meets all levels of a blended caster's dither, where 4 or 8 would meet few.
     found.stride |= u32(found.stride > 2u && 8u * (found.stride + 1u) <= found.side);
     let stride = f32(found.stride);
-    // Centred, so that the texels which stay come equally near to both sides.
-    found.side = (whole.side + found.stride - 1u) / found.stride;
-    let first = (whole.side + found.stride - found.side * found.stride) / 2u;
+    found.side = u32((f32(whole.side) + 0.5) / stride);
+    let first = (whole.side - found.side * found.stride) / 2u;
     found.corner += first;
-    found.texel = (found.texel - f32(first) - 0.5) / stride + 0.5;
+    found.texel = (found.texel - f32(first)) / stride;
     found.scale.depth_per_texel *= stride;
     found.scale.world_per_texel *= stride;
     return found;
@@ -52,11 +51,22 @@ fn umbrage_find(receiver: UmbrageReceiver, coarser: i32) -> UmbrageFound {
     return umbrage_strided(found, umbrage_level_at_step(receiver, umbrage_tables.step) + coarser - receiver.top);
 }
 
-// Compares with `umbrage_stored_depth`. The texel must be under `found.side`.
-fn umbrage_stored_at(found: UmbrageFound, texel: vec2u) -> u32 {
+// Where the receiver lies on its finest level. For a page, that needs no look at the table.
+fn umbrage_locate(receiver: UmbrageReceiver) -> UmbrageFound {
     if umbrage_has_maps() {
-        return bitcast<u32>(umbrage_map_texel(found, texel).x);
+        return umbrage_find_map(receiver, 0);
     }
-    let first = found.address + found.corner.y * umbrage_page_side() + found.corner.x;
-    return umbrage_tables.words[first + texel.y * (found.stride * umbrage_page_side()) + texel.x * found.stride];
+    let level = umbrage_level_at_step(receiver, umbrage_tables.step);
+    return umbrage_found_on(UmbragePage(1u, level, umbrage_place(receiver, level, vec2f()).texel, 0u), receiver);
+}
+
+// Compares with `umbrage_stored_depth`. Both places are in true texels, and their sum is under
+// `found.side * found.stride`. They come apart so that a loop can work out what stays the same only once.
+fn umbrage_stored_at(found: UmbrageFound, first: vec2u, beyond: vec2u) -> u32 {
+    if umbrage_has_maps() {
+        return bitcast<u32>(umbrage_map_texel(found, first + beyond).x);
+    }
+    let side = umbrage_page_side();
+    let fixed = found.address + (found.corner.y + beyond.y) * side + found.corner.x + beyond.x;
+    return umbrage_tables.words[fixed + (first.y * side + first.x)];
 }

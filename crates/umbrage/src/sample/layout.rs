@@ -31,7 +31,8 @@ shared_with_wgsl! {
         /// The square of the distance in texels that the soft filter reaches for a blocker in contact.
         LEAST_REACH_SQUARED: f32 = 1.2;
         CELL_TEXELS: u32 = pool::CELL_TEXELS;
-        MAX_CELLS: u32 = pool::MAX_CELLS;
+        /// How far around a texel its note looks, and around a cell its bounds.
+        SURVEY_TEXELS: u32 = pool::SOFT_BORDER_TEXELS;
 
         /// Outlines of a lamp.
         BALL: u32 = 0;

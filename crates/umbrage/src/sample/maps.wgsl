@@ -1,7 +1,7 @@
 // Finding a receiver on the cascades and in the atlas.
 
 fn umbrage_map_texel(found: UmbrageFound, texel: vec2u) -> vec4f {
-    let at = found.corner + texel * found.stride;
+    let at = found.corner + texel;
     if found.address == UMBRAGE_IN_ATLAS {
         return textureLoad(umbrage_atlas, at, 0u, 0);
     }
@@ -9,14 +9,14 @@ fn umbrage_map_texel(found: UmbrageFound, texel: vec2u) -> vec4f {
 }
 
 fn umbrage_find_tile(receiver: UmbrageReceiver) -> UmbrageFound {
-    let tile = umbrage_tables.tiles[6u * receiver.light + receiver.part];
+    let tile = umbrage_tables.tiles[6u * receiver.light.number + receiver.part];
     let exponent = tile >> (2u * UMBRAGE_TILE_BITS);
     let side = select(1u << exponent, 0u, tile == 0u);
     let corner = vec2u(extractBits(tile, 0u, UMBRAGE_TILE_BITS), extractBits(tile, UMBRAGE_TILE_BITS, UMBRAGE_TILE_BITS));
     let border = f32(min(UMBRAGE_TILE_BORDER_TEXELS, side / 4u));
     let face_texels = f32(side) - 2.0 * border;
     let texel = umbrage_on_face(receiver) * face_texels + border;
-    let scale = umbrage_lamp_scale(receiver, face_texels, umbrage_tables.lights[receiver.light].near);
+    let scale = umbrage_lamp_scale(receiver, face_texels, receiver.light.source.near);
     return UmbrageFound(side, UMBRAGE_IN_ATLAS, corner, 1u, i32(UMBRAGE_TILE_BITS - exponent), texel, 0u, scale, 1.0);
 }
 

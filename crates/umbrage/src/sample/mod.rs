@@ -19,7 +19,13 @@ pub const POOL_WGSL: &str = include_str!("pool.wgsl");
 pub const CONTACT_WGSL: &str = concat!(include_str!("strength.wgsl"), include_str!("contact.wgsl"));
 pub const TABLE_WGSL: &str = include_str!("table.wgsl");
 pub const PIXELS_WGSL: &str = include_str!("pixels.wgsl");
+pub const BINS_WGSL: &str = include_str!("bins.wgsl");
+pub const SURFACE_WGSL: &str = include_str!("surface.wgsl");
+pub const DESCRIBE_WGSL: &str = include_str!("describe.wgsl");
+pub const UNSURE_WGSL: &str = include_str!("unsure.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
+pub const SIZE_REFINING_WGSL: &str = include_str!("size_refining.wgsl");
+pub const REFINE_WGSL: &str = include_str!("refine.wgsl");
 pub const MOMENTS_WGSL: &str = include_str!("moments.wgsl");
 pub const PICTURE_WGSL: &str = include_str!("picture.wgsl");
 /// Every function of the lookup but those of [`Storing`] and [`Softness`].
@@ -37,6 +43,7 @@ pub const LOOKUP_WGSL: &str = concat!(
     include_str!("window.wgsl"),
     include_str!("band.wgsl"),
     include_str!("soft.wgsl"),
+    include_str!("glance.wgsl"),
     include_str!("moments.wgsl"),
     include_str!("prefiltered.wgsl"),
     include_str!("lookup.wgsl"),

@@ -4,7 +4,7 @@ use crate::error::{Error, usable};
 use crate::gpu::kernel::{Binding, Kernel};
 use crate::view::View;
 
-const WITHOUT_WGSL: &str = "fn smoothed_at(pixel: vec2i, light: u32, surface: UmbrageSurface, texel_size: f32) -> UmbrageSurface { return surface; }\n";
+const WITHOUT_WGSL: &str = "fn smoothed_at(pixel: vec2i, light: UmbrageLight, surface: UmbrageSurface, texel_size: f32) -> UmbrageSurface { return surface; }\n";
 
 pub fn check(normals: &wgpu::TextureView, view: &View) -> Result<(), Error> {
     let (what, texture) = ("the view's normals", normals.texture());

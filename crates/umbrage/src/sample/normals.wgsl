@@ -21,8 +21,8 @@ fn curve_step(pixel: vec2i, surface: UmbrageSurface, own_normal: vec3f, axis: ve
     return mat2x3f(select(on, back, is_back), shading_normal_at(pixel + select(axis, -axis, is_back)) - own_normal);
 }
 
-fn smoothed_at(pixel: vec2i, light: u32, surface: UmbrageSurface, texel_size: f32) -> UmbrageSurface {
-    let to_light = umbrage_direction_to(light, surface.from_eye, job.view);
+fn smoothed_at(pixel: vec2i, light: UmbrageLight, surface: UmbrageSurface, texel_size: f32) -> UmbrageSurface {
+    let to_light = umbrage_direction_to(light, surface.from_eye);
     var curve = UmbrageCurve(shading_normal_at(pixel), 0.0);
     // Nothing else needs the radius.
     if umbrage_is_near_terminator(surface.normal, to_light) {

@@ -20,7 +20,7 @@ struct UmbrageOutline {
 
 // A lamp's two half axes on the map, for a blocker one texel up.
 fn umbrage_half_axes(receiver: UmbrageReceiver) -> mat2x2f {
-    let source = &umbrage_tables.lights[receiver.light];
+    let source = receiver.light.source;
     let aside = receiver.position.xy / receiver.position.z;
     let per_unit = 1.0 / receiver.position.z;
     if source.outline == UMBRAGE_BALL {
@@ -34,12 +34,12 @@ fn umbrage_half_axes(receiver: UmbrageReceiver) -> mat2x2f {
 }
 
 fn umbrage_is_box(receiver: UmbrageReceiver) -> bool {
-    return receiver.is_lamp && umbrage_tables.lights[receiver.light].outline == UMBRAGE_RECTANGLE;
+    return receiver.is_lamp && receiver.light.source.outline == UMBRAGE_RECTANGLE;
 }
 
 // How far the outline reaches from its centre, for a blocker one texel up.
 fn umbrage_spread(receiver: UmbrageReceiver) -> f32 {
-    let source = &umbrage_tables.lights[receiver.light];
+    let source = receiver.light.source;
     if !receiver.is_lamp {
         return source.half_axes.x;
     }
@@ -75,11 +75,11 @@ fn umbrage_outline(receiver: UmbrageReceiver, spread: f32) -> UmbrageOutline {
 }
 
 // The greatest radius of any blocker, in world units: no caster lies beyond the box around them all.
-fn umbrage_widest_penumbra(receiver: UmbrageReceiver, spread: f32, from_eye: vec3f, view: u32) -> f32 {
-    let camera = &umbrage_frame.views[view];
-    var to_light = umbrage_tables.lights[receiver.light].axis_z;
+fn umbrage_widest_penumbra(receiver: UmbrageReceiver, spread: f32, from_eye: vec3f) -> f32 {
+    let camera = &umbrage_frame.views[receiver.light.view];
+    var to_light = receiver.light.source.axis_z;
     if receiver.is_lamp {
-        to_light = (from_eye + umbrage_eye_from_lamp(receiver.light, view)) / -receiver.position.z;
+        to_light = (from_eye + receiver.light.eye) / -receiver.position.z;
     }
     let room = select(from_eye - camera.casters_min, camera.casters_max - from_eye, to_light > vec3f());
     // The ray of the cone that leaves the box last.

@@ -15,7 +15,7 @@ fn umbrage_picture_depth(point: vec2f) -> u32 {
         let cell = umbrage_picture_cell(fract(point), (slots + 1u) / 2u);
         let slot = 2u * u32(cell.z) + u32(point.x);
         let texel = vec2u(cell.xy * f32(side));
-        return select(0u, umbrage_tables.words[umbrage_slot_address(min(slot, slots - 1u)) + texel.y * side + texel.x], slot < slots);
+        return select(0u, umbrage_tables.words[umbrage_slot_address(min(slot, slots - 1u)) + texel.y * side + texel.x] & ~UMBRAGE_NOTE_BITS, slot < slots);
     }
     if point.x >= 1.0 {
         let size = textureDimensions(umbrage_atlas);

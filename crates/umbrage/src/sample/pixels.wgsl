@@ -40,8 +40,3 @@ fn from_eye_at(pixel: vec2i, nearness: f32) -> vec3f {
 fn tiles_across() -> u32 {
     return divide_up(umbrage_frame.views[job.view].viewport.z, UMBRAGE_TILE_PIXELS);
 }
-
-// Where a tile's entry starts in `bins`: its first group of values in a mask, then a bit for each light.
-fn bin_address(tile: vec2u) -> u32 {
-    return job.data + (tile.y * tiles_across() + tile.x) * (1u + plan.lamp_words);
-}

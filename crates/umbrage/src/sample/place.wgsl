@@ -1,10 +1,19 @@
 // Which page a point reads. Marking and lookup both ask here, so they agree.
 
+// A light and the view that asks about it. Its record is read once and passed on, as no driver merges reads.
+struct UmbrageLight {
+    source: UmbrageSource,
+    number: u32,
+    view: u32,
+    // From a lamp, in world axes.
+    eye: vec3f,
+}
+
 // A point as one light sees it.
 struct UmbrageReceiver {
     // For a sun, light space from the eye. For a lamp, its face's axes, with z forwards.
     position: vec3f,
-    light: u32,
+    light: UmbrageLight,
     is_lamp: bool,
     is_reached: bool,
     // A lamp's face, or a sun's number among the suns of all views.
@@ -36,8 +45,12 @@ fn umbrage_key(light: u32, level: i32, part: i32, page: vec2i) -> vec3u {
     return vec3u(name, vec2u(page)) | vec3u(1u << 31u);
 }
 
+fn umbrage_mixed(key: vec3u) -> u32 {
+    return key.x * 0x9e3779b1u + key.y * 0x85ebca6bu + key.z * 0xc2b2ae35u;
+}
+
 fn umbrage_first_entry(key: vec3u) -> u32 {
-    let mixed = (key.x * 0x9e3779b1u + key.y * 0x85ebca6bu + key.z * 0xc2b2ae35u);
+    let mixed = umbrage_mixed(key);
     return ((mixed ^ (mixed >> 15u)) * 0x2c1b3c6du) >> 12u;
 }
 
@@ -47,11 +60,10 @@ fn umbrage_turn(light: u32, is_lamp: bool) -> u32 {
 }
 
 fn umbrage_level_at_step(receiver: UmbrageReceiver, step: u32) -> i32 {
-    return min(receiver.level + i32((step + umbrage_turn(receiver.light, receiver.is_lamp)) / 4u), receiver.top);
+    return min(receiver.level + i32((step + umbrage_turn(receiver.light.number, receiver.is_lamp)) / 4u), receiver.top);
 }
 
-fn umbrage_to_light(light: u32, v: vec3f) -> vec3f {
-    let source = &umbrage_tables.lights[light];
+fn umbrage_to_light(source: UmbrageSource, v: vec3f) -> vec3f {
     return vec3f(dot(source.axis_x, v), dot(source.axis_y, v), dot(source.axis_z, v));
 }
 
@@ -72,16 +84,15 @@ fn umbrage_face_of(v: vec3f) -> u32 {
     return select(across, u32(v.z < 0.0), size.z >= max(size.x, size.y));
 }
 
-fn umbrage_eye_from_lamp(light: u32, view: u32) -> vec3f {
-    let source = &umbrage_tables.lights[light];
+fn umbrage_light(number: u32, view: u32) -> UmbrageLight {
+    let source = umbrage_tables.lights[number];
     let camera = &umbrage_frame.views[view];
-    return vec3f(camera.eye_cell - source.cell) + (camera.eye_fraction - source.fraction);
+    return UmbrageLight(source, number, view, vec3f(camera.eye_cell - source.cell) + (camera.eye_fraction - source.fraction));
 }
 
 // Of unit length, in world axes.
-fn umbrage_direction_to(light: u32, from_eye: vec3f, view: u32) -> vec3f {
-    let source = &umbrage_tables.lights[light];
-    return select(-normalize(from_eye + umbrage_eye_from_lamp(light, view)), source.axis_z, source.kind == UMBRAGE_SUN);
+fn umbrage_direction_to(light: UmbrageLight, from_eye: vec3f) -> vec3f {
+    return select(-normalize(from_eye + light.eye), light.source.axis_z, light.source.kind == UMBRAGE_SUN);
 }
 
 // The world size of the texel that a point would like.
@@ -103,14 +114,14 @@ fn umbrage_texels_in(size: f32, finest: i32) -> f32 {
     return size * umbrage_two_to(UMBRAGE_UNIT_LEVEL - clamp(umbrage_level_under(size), finest, 2 * UMBRAGE_UNIT_LEVEL));
 }
 
-fn umbrage_sun_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f32) -> UmbrageReceiver {
-    let source = &umbrage_tables.lights[light];
+fn umbrage_sun_receiver(light: UmbrageLight, from_eye: vec3f, wanted_texel: f32) -> UmbrageReceiver {
+    let source = light.source;
     return UmbrageReceiver(
-        umbrage_to_light(light, from_eye),
+        umbrage_to_light(source, from_eye),
         light,
         false,
         length(from_eye) < umbrage_frame.sun_distance,
-        view * UMBRAGE_MAX_SUNS + source.sun,
+        light.view * UMBRAGE_MAX_SUNS + source.sun,
         1.0,
         clamp(umbrage_level_under(wanted_texel), source.finest, source.top),
         umbrage_texels_in(wanted_texel, source.finest),
@@ -119,9 +130,9 @@ fn umbrage_sun_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f3
     );
 }
 
-fn umbrage_lamp_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f32) -> UmbrageReceiver {
-    let source = &umbrage_tables.lights[light];
-    let in_light = umbrage_to_light(light, from_eye + umbrage_eye_from_lamp(light, view));
+fn umbrage_lamp_receiver(light: UmbrageLight, from_eye: vec3f, wanted_texel: f32) -> UmbrageReceiver {
+    let source = light.source;
+    let in_light = umbrage_to_light(source, from_eye + light.eye);
     let distance = length(in_light);
     let face = select(0u, umbrage_face_of(in_light), source.kind == UMBRAGE_CUBE);
     let position = umbrage_to_face(face, in_light);
@@ -141,11 +152,16 @@ fn umbrage_lamp_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f
     );
 }
 
-fn umbrage_receiver(light: u32, from_eye: vec3f, view: u32, wanted_texel: f32) -> UmbrageReceiver {
-    if umbrage_tables.lights[light].kind == UMBRAGE_SUN {
-        return umbrage_sun_receiver(light, from_eye, view, wanted_texel);
+// A kernel that knows the kind of light then carries the code for that kind only.
+fn umbrage_receiver_as(is_lamp: bool, light: UmbrageLight, from_eye: vec3f, wanted_texel: f32) -> UmbrageReceiver {
+    if is_lamp {
+        return umbrage_lamp_receiver(light, from_eye, wanted_texel);
     }
-    return umbrage_lamp_receiver(light, from_eye, view, wanted_texel);
+    return umbrage_sun_receiver(light, from_eye, wanted_texel);
+}
+
+fn umbrage_receiver(light: UmbrageLight, from_eye: vec3f, wanted_texel: f32) -> UmbrageReceiver {
+    return umbrage_receiver_as(light.source.kind != UMBRAGE_SUN, light, from_eye, wanted_texel);
 }
 
 // Where a receiver lies on its lamp's face, from 0 to 1.
@@ -160,12 +176,12 @@ fn umbrage_place(receiver: UmbrageReceiver, level: i32, nudge_texels: vec2f) -> 
     if receiver.is_lamp {
         let texel = umbrage_on_face(receiver) * (scale * page_texels);
         let page = clamp(floor((texel + nudge_texels) / page_texels), vec2f(), vec2f(scale - 1.0));
-        let key = umbrage_key(receiver.light, level, i32(receiver.part), vec2i(page));
+        let key = umbrage_key(receiver.light.number, level, i32(receiver.part), vec2i(page));
         return UmbragePlace(key, texel - page * page_texels, 0u);
     }
     let eye = umbrage_tables.eyes[receiver.part * UMBRAGE_MAX_LEVELS + u32(receiver.top - level)];
     let texel = eye.offset_texels + receiver.position.xy * scale;
     let page = floor((texel + nudge_texels) / page_texels);
-    let key = umbrage_key(receiver.light, level, eye.depth_block, eye.page + vec2i(page));
+    let key = umbrage_key(receiver.light.number, level, eye.depth_block, eye.page + vec2i(page));
     return UmbragePlace(key, texel - page * page_texels, eye.stored_depth);
 }

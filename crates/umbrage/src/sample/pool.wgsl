@@ -24,13 +24,33 @@ fn umbrage_stored_depth(base: u32, depth: f32) -> u32 {
     return select(base + u32(steps), bitcast<u32>(max(depth, 1e-30)), base == 0u);
 }
 
-// On a page, only a blended caster's texels are odd. Marking never moves one towards the light.
-fn umbrage_marked(stored: u32, is_blended: bool) -> u32 {
-    return (stored & ~1u) - u32(is_blended);
+// Under the soft filter, the last bits of a page's texel are a note. The lowest values tell how far the
+// surface reaches past the texel's side, in sevenths of a texel from -3 to 3.
+const UMBRAGE_NOTE_BITS = 15u;
+const UMBRAGE_NOTE_FLUSH = 3u;
+const UMBRAGE_NOTE_BLENDED = 7u;
+// From here on, it is the distance to the nearest brink in whole texels; see `survey.wgsl`.
+const UMBRAGE_NOTE_CLEAR = 8u;
+
+// It never moves a texel towards the light.
+fn umbrage_noted(stored: u32, note: u32) -> u32 {
+    return (stored & ~UMBRAGE_NOTE_BITS) - (UMBRAGE_NOTE_BITS + 1u) + note;
 }
 
-fn umbrage_are_marked(stored: vec4u) -> vec4<bool> {
-    return (stored & vec4u(1u)) != vec4u();
+// In sevenths. The note becomes the last bits of a float, which is quicker than a conversion.
+fn umbrage_overhangs(stored: vec4u) -> vec4f {
+    let sevenths = bitcast<vec4f>((stored & vec4u(UMBRAGE_NOTE_BITS)) | vec4u(0x4b000000u)) - (0x1p23f + f32(UMBRAGE_NOTE_FLUSH));
+    return select(vec4f(), sevenths, sevenths < vec4f(f32(UMBRAGE_NOTE_BLENDED - UMBRAGE_NOTE_FLUSH)));
+}
+
+fn umbrage_are_blended(stored: vec4u) -> vec4<bool> {
+    return (stored & vec4u(UMBRAGE_NOTE_BITS)) == vec4u(UMBRAGE_NOTE_BLENDED);
+}
+
+// Only a texel beside a brink keeps its overhang.
+fn umbrage_clearance(stored: u32) -> u32 {
+    let note = stored & UMBRAGE_NOTE_BITS;
+    return select(u32(note != UMBRAGE_NOTE_BLENDED), note - UMBRAGE_NOTE_CLEAR, note >= UMBRAGE_NOTE_CLEAR);
 }
 
 fn umbrage_depths_of(base: u32, stored: vec4u) -> vec4f {

@@ -18,9 +18,10 @@ fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver 
     return beyond;
 }
 
-// A window that leaves texels out is wider than the border of a cube's face. Near a seam it reads the
+// A strided window is wider than the border of a cube's face. Near a seam it reads the
 // faces beyond too, and each counts by its share of the kernel.
-fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, number: i32, given: UmbrageBand) -> UmbrageCover {
+fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, number: i32, given: UmbrageBand, noise: vec2f) -> UmbrageCover {
+    let may_cross = receiver.is_lamp && umbrage_crosses_seams();
     let to_seams = receiver.position.z - abs(receiver.position.xy);
     var band = given;
     var texel = 0.0;
@@ -31,30 +32,24 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, fi
     var shares = mat3x3f();
     var radius = -1.0;
     var is_read = vec3f();
-    while (pending & 7u) != 0u || (pending != 0u && radius >= 0.0) {
+    var cover = UMBRAGE_NO_COVER;
+    var is_at_seam = false;
+    loop {
         let turn = firstTrailingBit(pending);
         let face = turn % 3u;
         pending &= pending - 1u;
         band.assumed_radius = select(given.assumed_radius, radius, turn >= 3u);
         var on_face = receiver;
-        if receiver.is_lamp && face != 0u {
+        if may_cross && face != 0u {
             on_face = umbrage_across_seam(receiver, face - 1u);
         }
-        var found = finest;
-        if number > 0 {
-            found = umbrage_find(on_face, number);
-        }
-        let cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, umbrage_noise(finest.texel));
-        if !receiver.is_lamp || !umbrage_crosses_seams() {
-            return cover;
-        }
-        if turn == 0u {
+        let found = umbrage_find(on_face, number);
+        cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, noise);
+        if may_cross && turn == 0u {
             texel = found.scale.world_per_texel;
             window_reach = min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z);
             let is_near = to_seams < vec2f(window_reach);
-            if number == 0 || found.stride <= 1u || !any(is_near) || umbrage_tables.lights[receiver.light].kind != UMBRAGE_CUBE {
-                return cover;
-            }
+            is_at_seam = number > 0 && found.stride > 1u && any(is_near) && receiver.light.source.kind == UMBRAGE_CUBE;
             pending = 2u * u32(is_near.x) + 4u * u32(is_near.y);
         }
         pending |= u32(cover.radius < 0.0 && turn < 3u) << (turn + 3u);
@@ -62,31 +57,41 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, fi
         shares += mat3x3f(cover.shares * is_face.x, cover.shares * is_face.y, cover.shares * is_face.z);
         is_read += is_face;
         radius = max(radius, cover.radius);
+        continuing {
+            break if !may_cross || !is_at_seam || ((pending & 7u) == 0u && (pending == 0u || radius < 0.0));
+        }
+    }
+    if !may_cross || !is_at_seam {
+        return cover;
     }
     let beyond = 1.0 - smoothstep(vec2f(-1.0), vec2f(1.0), to_seams / min(max(radius, 0.0) + texel / 2.0, window_reach));
     let weights = vec3f((1.0 - beyond.x) * (1.0 - beyond.y), beyond * (1.0 - beyond.yx / 2.0)) * is_read;
     return UmbrageCover(shares * weights / max(dot(weights, vec3f(1.0)), 1e-6), radius);
 }
 
-fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound, view: u32) -> f32 {
-    let widest = umbrage_widest_penumbra(receiver, umbrage_spread(receiver), surface.from_eye, view);
+fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound) -> f32 {
+    let widest = umbrage_widest_penumbra(receiver, umbrage_spread(receiver), surface.from_eye);
     let last_band = umbrage_last_band(widest / finest.scale.world_per_texel);
     // The light that passes the bands so far, and the share of it that narrower ones seem to leave.
     var passed = 1.0;
     var left = 1.0;
-    for (var number = last_band; number >= 0 && passed * left > 0.0; number--) {
+    var number = last_band;
+    loop {
         let end = umbrage_frame.band_texels * umbrage_two_to(number) * finest.scale.world_per_texel;
         // What coarser levels made of the narrowest blockers is always checked.
         let assumed_radius = select(-1.0, 0.0, number == 0 && left < 1.0);
         let band = UmbrageBand(select(0.0, end / 2.0, number > 0), end, widest, number == last_band, passed < 1.0, assumed_radius);
-        let cover = umbrage_cover_on_faces(receiver, surface, finest, number, band);
-        if cover.radius < 0.0 {
-            continue;
+        let cover = umbrage_cover_on_faces(receiver, surface, number, band, umbrage_noise(finest.texel));
+        if cover.radius >= 0.0 {
+            let own = cover.shares.y;
+            let known = cover.shares.x + cover.shares.z;
+            passed *= saturate(1.0 - own / max(known + own, UMBRAGE_ENOUGH_KNOWN));
+            left = mix(left, cover.shares.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - own), 1e-6)));
         }
-        let own = cover.shares.y;
-        let known = cover.shares.x + cover.shares.z;
-        passed *= saturate(1.0 - own / max(known + own, UMBRAGE_ENOUGH_KNOWN));
-        left = mix(left, cover.shares.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - own), 1e-6)));
+        number--;
+        continuing {
+            break if number < 0 || passed * left <= 0.0;
+        }
     }
     return saturate((passed * left - 0.5) / (1.0 - 2.0 * UMBRAGE_TAIL) + 0.5);
 }

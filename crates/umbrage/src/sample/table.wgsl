@@ -5,15 +5,17 @@ const UMBRAGE_NO_ENTRY = 0xffffffffu;
 // The address of the last word of a key's entry.
 fn umbrage_find_entry(key: vec3u) -> u32 {
     let first = umbrage_first_entry(key);
-    for (var probe = 0u; probe < UMBRAGE_MAX_PROBES; probe++) {
-        let at = ((first + probe) & umbrage_frame.table_mask) * UMBRAGE_ENTRY_WORDS;
+    let table_mask = umbrage_frame.table_mask;
+    var entry = UMBRAGE_NO_ENTRY;
+    var probe = 0u;
+    loop {
+        let at = ((first + probe) & table_mask) * UMBRAGE_ENTRY_WORDS;
         let held = vec3u(umbrage_tables.words[at], umbrage_tables.words[at + 1u], umbrage_tables.words[at + 2u]);
-        if all(held == key) {
-            return at + 3u;
-        }
-        if held.x == 0u {
-            break;
+        entry = select(UMBRAGE_NO_ENTRY, at + 3u, all(held == key));
+        probe++;
+        continuing {
+            break if entry != UMBRAGE_NO_ENTRY || held.x == 0u || probe == UMBRAGE_MAX_PROBES;
         }
     }
-    return UMBRAGE_NO_ENTRY;
+    return entry;
 }

@@ -69,7 +69,8 @@ fn umbrage_visibility_smooth(light: u32, position: vec3f, normal: vec3f, curve: 
         return 1.0;
     }
     let surface = umbrage_host_surface(position, normal, view);
-    let to_light = umbrage_direction_to(light, surface.from_eye, view);
+    let seen = umbrage_light(light, view);
+    let to_light = umbrage_direction_to(seen, surface.from_eye);
     let texel_size = umbrage_wanted_texel(surface.from_eye, view, 0.0);
-    return umbrage_visibility_of(light, umbrage_smoothed(surface, curve, to_light, texel_size), surface.from_eye, view);
+    return umbrage_visibility_of(seen, umbrage_smoothed(surface, curve, to_light, texel_size), surface.from_eye);
 }

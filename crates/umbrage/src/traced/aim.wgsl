@@ -37,7 +37,7 @@ fn ray_source_at(pixel: vec2i, nearness: f32) -> RaySource {
 }
 
 // Next to the terminator of a smooth mesh, rays leave the curve that its normals describe.
-fn smoothed_for(source: RaySource, pixel: vec2i, light: u32) -> RaySource {
+fn smoothed_for(source: RaySource, pixel: vec2i, light: UmbrageLight) -> RaySource {
     var smoothed = RaySource(smoothed_at(pixel, light, source.surface, source.ray.pixel_size), source.ray);
     smoothed.ray.start += smoothed.surface.from_eye - source.surface.from_eye;
     return smoothed;
@@ -61,8 +61,8 @@ fn towards_ball(to_centre: vec3f, sine: f32, on_square: vec2f, turned: vec2f) ->
     return axes_around(to_centre / distance) * vec3f(turned * sqrt(aside_squared), 1.0 - drop) * (distance * to_surface);
 }
 
-fn aimed(source: RaySource, light: u32, on_square: vec2f) -> ShadowRay {
-    let emitter = &umbrage_tables.lights[light];
+fn aimed(source: RaySource, light: UmbrageLight, on_square: vec2f) -> ShadowRay {
+    let emitter = light.source;
     let is_sun = emitter.kind == UMBRAGE_SUN;
     var ray = source.ray;
     ray.start += source.surface.normal * (emitter.normal_bias_texels * ray.pixel_size);
@@ -72,7 +72,7 @@ fn aimed(source: RaySource, light: u32, on_square: vec2f) -> ShadowRay {
     let half_axes = emitter.half_axes * rays.spread;
     let angle = radians(360.0) * on_square.y;
     let turned = vec2f(cos(angle), sin(angle));
-    var way = select(-(ray.start + umbrage_eye_from_lamp(light, job.view)), emitter.axis_z, is_sun);
+    var way = select(-(ray.start + light.eye), emitter.axis_z, is_sun);
     if emitter.outline == UMBRAGE_BALL {
         let sine = half_axes.x / select(length(way), length(vec2f(1.0, half_axes.x)), is_sun);
         // From inside a ball, its centre stands for it.

@@ -3,8 +3,9 @@
 // A byte holds the share of the rays so far that were blocked. Up to 255 rays it tells their number exactly,
 // so a still needs no other memory.
 
-fn gathered(source: RaySource, pixel: vec2i, light: u32, held: u32) -> u32 {
-    let receiver = umbrage_receiver(light, source.surface.from_eye, job.view, 1.0);
+fn gathered(source: RaySource, pixel: vec2i, number: u32, held: u32) -> u32 {
+    let light = umbrage_light(number, job.view);
+    let receiver = umbrage_receiver(light, source.surface.from_eye, 1.0);
     let full = 255.0 * (1.0 - umbrage_at_strength(light, umbrage_sun_fade(receiver, source.surface.from_eye)));
     if !receiver.is_reached || full <= 0.0 {
         return 0u;
@@ -45,6 +46,12 @@ fn trace_suns(@builtin(global_invocation_id) id: vec3u) {
     umbrage_screen_mask.words[address] = shadows;
 }
 
+// `entry` is the tile's, in the mask.
+fn lamps_in_tile(entry: u32) -> u32 {
+    let last = entry + 2u * plan.lamp_words;
+    return umbrage_screen_mask.words[last] + countOneBits(umbrage_screen_mask.words[last - 1u]);
+}
+
 // The number of a tile's lamp. `word` is one that does not come after the lamp's, and moves on to it.
 fn lamp_of_rank(entry: u32, rank: u32, word: ptr<function, u32>) -> u32 {
     while *word + 1u < plan.lamp_words && umbrage_screen_mask.words[entry + 4u + 2u * *word] <= rank {
@@ -65,8 +72,7 @@ fn trace_lamps(@builtin(global_invocation_id) id: vec3u) {
     let cell = id.xy % UMBRAGE_TILE_PIXELS;
     let corner = id.xy - cell;
     let entry = umbrage_mask_tile(header.viewport.xy + corner);
-    let last = entry + 2u * plan.lamp_words;
-    let lamps = umbrage_screen_mask.words[last] + countOneBits(umbrage_screen_mask.words[last - 1u]);
+    let lamps = lamps_in_tile(entry);
     if any(cell >= vec2u(side)) || 4u * id.z >= lamps || !is_gathering() {
         return;
     }

@@ -59,7 +59,7 @@ pub fn around_sway_shader(
     let (mask, texture) = (ScreenMask::new(&common.device), &common.cascades.targets[0]);
     let mut view = View::new(DMat4::IDENTITY, DMat4::IDENTITY, Depth::Reversed(texture));
     view.normals = Some(texture);
-    let of_mask = common.mask_bindings(jobs.job(QueuedJob::default()), &view, &mask);
+    let of_mask = common.mask_bindings(jobs.job(QueuedJob::default()), &view, mask.storage.write());
     let bindings: Vec<_> = traced.bindings(&of_mask, scene).collect();
     kernels.source(&ray_kernel(TRACE_KERNELS[0], &view, ["", ""], [true, true, false]), &bindings)
 }
@@ -105,16 +105,11 @@ impl Traced {
         let slices = scene.lights.demand.lamps.div_ceil(4).min(LAMP_SLICES);
         for (view, &job) in input.views.iter().zip(&common.view_jobs) {
             let Some(mask) = view.mask else { continue };
-            let of_mask = common.mask_bindings(jobs.job(job), view, mask);
+            let of_mask = common.mask_bindings(jobs.job(job), view, mask.storage.write());
             let [suns, lamps] =
                 TRACE_KERNELS.map(|name| ray_kernel(name, view, scene.sway.sources(), has));
             if !goes_on {
-                let grid = Grid::Threads(if slices > 0 { job.count } else { 1 });
-                recorder.dispatch(
-                    mask_kernel("describe_mask", Storing::Pages, Softness::default(), view),
-                    &of_mask,
-                    grid,
-                );
+                Common::describe_mask(recorder, &of_mask, job.count * u32::from(slices > 0));
             }
             let bindings: Vec<_> = self.bindings(&of_mask, scene).collect();
             let counting = [self.uniform_binding(), common.tally.write(), mask.storage.write()];

@@ -1,7 +1,7 @@
 //! Partial shadows from blended casters.
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{CasterId, Cutout, Filter, Light, LightId, Mesh, Technique};
+use umbrage::{CasterId, Config, Cutout, Filter, Light, LightId, Mesh, Technique};
 
 use crate::host::{MAP_TECHNIQUES, SUN, Shape, Stage, filtered, ground, soft_configs};
 
@@ -86,6 +86,30 @@ fn the_soft_filter_evens_a_pane_out_however_narrow_its_penumbra() {
         stage.configure(|config| config.filter = Some(Filter::Hard));
         let errors = worst_errors(&mut stage, 0.5);
         assert!(errors.iter().all(|error| *error > 0.1), "the control passed");
+    }
+}
+
+#[test]
+fn a_pane_of_any_alpha_casts_an_even_grey() {
+    let variance = Config { filter: Some(Filter::Variance), ..filtered(Technique::Classic) };
+    let [pages, maps] = soft_configs();
+    for (config, limit) in [(pages, 0.1), (maps, 0.1), (variance, 0.125)] {
+        let (mut stage, lights) = stage(config.technique);
+        stage.shadows.set_config(config.clone()).unwrap();
+        let caster = cast(&mut stage, &pane(1.0), Cutout::from_opacity(1.0));
+        let id = stage.shadows.caster(caster).unwrap().cutout.unwrap();
+        for alpha in [0.03, 0.1, 0.19, 0.3, 0.44, 0.7, 0.92, 0.95] {
+            stage.shadows.set_cutout(id, Cutout::from_opacity(alpha)).unwrap();
+            stage.frame();
+            for shown in lights.map(|light| visibilities(&stage, light)) {
+                let least = shown.iter().copied().fold(1.0, f32::min);
+                let most = shown.iter().copied().fold(0.0, f32::max);
+                let case = format!("{:?}, alpha {alpha}: {least:.3} to {most:.3}", config.filter);
+                println!("{case}");
+                assert!(most - least < 0.06, "{case}");
+                assert!(least > 1.0 - alpha - limit && most < 1.0 - alpha + limit, "{case}");
+            }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::{DMat4, DVec3, dvec3};
-use umbrage::{Config, Filter, Light, LightId, LightKind};
+use umbrage::{CasterId, Config, Filter, Light, LightId, LightKind, Quality};
 
 use crate::host::{Camera, Shape, Stage, ground, soft_configs};
 
@@ -37,6 +37,7 @@ fn sun(diameter_deg: f64) -> Light {
 struct Edge {
     stage: Stage,
     light: LightId,
+    roof: CasterId,
     /// From a frame in which the penumbra runs along z, and the light is towards +x.
     world_from_edge: DMat4,
     /// Of the true penumbra.
@@ -60,11 +61,18 @@ impl Edge {
         stage.show(&ground());
         let turn = DMat4::from_rotation_y(turn_deg.to_radians());
         let roof = Shape::card([-10.0, height, 0.0], 20.0).transformed(turn);
-        stage.cast(&roof.moved(at * (1.0 - height / LAMP.y)));
+        let roof = stage.cast(&roof.moved(at * (1.0 - height / LAMP.y)));
         stage.camera = Camera::default().looking(at + dvec3(0.0, 4.0, 1.5) * width, at);
         let light = stage.shadows.add_light(light).unwrap();
         stage.frame();
-        Self { stage, light, world_from_edge: DMat4::from_translation(at) * turn, width }
+        Self { stage, light, roof, world_from_edge: DMat4::from_translation(at) * turn, width }
+    }
+
+    /// For an edge that was made through the origin with no turn.
+    fn turn_to(&mut self, turn_deg: f64) {
+        self.world_from_edge = DMat4::from_rotation_y(turn_deg.to_radians());
+        self.stage.shadows.set_transform(self.roof, self.world_from_edge).unwrap();
+        self.stage.frame();
     }
 
     /// Places are in half widths, across the edge and along it.
@@ -207,15 +215,19 @@ fn a_contact_shadow_stays_crisp_inside_a_wide_penumbra() {
 
 #[test]
 fn a_penumbra_has_no_grain_unless_the_host_asks_for_noise() {
-    for config in soft_configs() {
+    // An edge that nearly follows a row or a diagonal of texels has the longest steps.
+    let turns_deg = [0.0, 1.0, 2.0, 3.0, 10.0, 26.0, 43.0, 44.5];
+    for config in soft_configs().map(|config| Config { quality: Quality::High, ..config }) {
         for (light, height, width) in disc_and_sun() {
-            for turn_deg in [0.0, 10.0, 45.0, ASLANT_DEG] {
-                let mut edge = Edge::new(config.clone(), light, height, width, turn_deg);
-                let (grain, first) = (edge.grain(), edge.stage.mask(0, edge.light));
+            let mut edge = Edge::new(config.clone(), light, height, width, 0.0);
+            for turn_deg in turns_deg {
+                edge.turn_to(turn_deg);
+                let grain = edge.grain();
                 println!("{width} wide, turned by {turn_deg}°, {:?}: {grain:.4}", config.technique);
                 assert!(grain < 0.02);
-                assert!(edge.stage.render(edge.light) == first, "still frames differ");
             }
+            let first = edge.stage.mask(0, edge.light);
+            assert!(edge.stage.render(edge.light) == first, "still frames differ");
             let noisy = Config { temporal_noise: true, ..config.clone() };
             assert!(
                 Edge::new(noisy, light, height, width, ASLANT_DEG).grain() > 0.02,

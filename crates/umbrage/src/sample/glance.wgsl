@@ -1,0 +1,86 @@
+// The soft filter's first look. Most receivers lie in full light or in an umbra, and a few reads tell.
+
+// Any negative visibility means that the glance cannot tell. This one foresees a large window.
+const UMBRAGE_UNSURE = -1.0;
+const UMBRAGE_UNSURE_AND_WIDE = -2.0;
+const UMBRAGE_WIDE_RADIUS = 2.3;
+// A kernel up to this radius has at most 4 % of its weight beyond a side of the nearest 4×4 texels.
+const UMBRAGE_NEAREST_RADIUS = 1.6;
+// A texel this near to the rim of a kernel has too little weight to show.
+const UMBRAGE_FAINT_RIM_TEXELS = 0.25;
+// A lower blocker may meet the receiver's plane close by, with no brink to show it.
+const UMBRAGE_PLAIN_HEIGHT_TEXELS = 1.0;
+
+// The nearest 4×4 texels decide if they agree and no penumbra is wider.
+fn umbrage_glance_at_map(receiver: UmbrageReceiver, lean: UmbrageLean, spread: f32, widest: f32) -> f32 {
+    let found = umbrage_find_map(receiver, 0);
+    let radius = widest / found.scale.world_per_texel;
+    if found.side == 0u || found.share < 1.0 || radius > UMBRAGE_NEAREST_RADIUS {
+        return UMBRAGE_UNSURE_AND_WIDE;
+    }
+    let window = umbrage_window(found, lean, spread);
+    let corner = umbrage_window_corner(window, 4u);
+    let quad = umbrage_pattern(window, UMBRAGE_QUAD);
+    let blocked = umbrage_sum(
+        umbrage_read_texels(window, corner, quad).blocks
+        + umbrage_read_texels(window, corner + vec2u(2u, 0u), quad).blocks
+        + umbrage_read_texels(window, corner + vec2u(0u, 2u), quad).blocks
+        + umbrage_read_texels(window, corner + vec2u(2u, 2u), quad).blocks
+    );
+    return select(UMBRAGE_UNSURE, 1.0 - blocked / 16.0, blocked == 0.0 || blocked == 16.0);
+}
+
+// What one band lets through. The nearest texel decides if no kernel reaches a brink. Past a lamp's coarsest
+// level there are only the bounds, and `doublings` counts how far past.
+fn umbrage_glance_at_page(receiver: UmbrageReceiver, window: UmbrageWindow, is_first: bool, doublings: u32, widest: f32) -> f32 {
+    let found = window.found;
+    let stride = 1u << min(doublings, 8u);
+    let start = select(umbrage_frame.band_texels / 2.0 * f32(stride), 0.0, is_first);
+    let bounds = umbrage_bounds_of(window, umbrage_window_depths(found.address, found.texel, stride));
+    // Right under a thin roof, the nearest texel may lie below a wall's plane. The one downhill does not.
+    let last = vec2u(umbrage_page_side() - 1u);
+    let texel = min(vec2u(found.texel), last);
+    let downhill = min(vec2u(found.texel - select(vec2f(-0.5), vec2f(0.5), window.plane.slope > vec2f())), last);
+    let stored = vec2u(umbrage_stored_at(found, texel, vec2u()), umbrage_stored_at(found, downhill, vec2u()));
+    let offsets = vec4f(vec4u(texel, downhill)) + 0.5 - found.texel.xyxy;
+    let nearest = umbrage_compare(window, offsets.xzzz, offsets.ywww, stored.xyyy);
+
+    let radius = clamp(min(bounds.most_radius, widest / found.scale.world_per_texel), 0.0, umbrage_frame.band_texels);
+    let blurred = length(vec2f(radius, select(0.0, umbrage_seam_blur(receiver), is_first)));
+    // A brink lies on the lit side of an edge, so a receiver on that side is farther from the other.
+    let room = f32(umbrage_clearance(stored.x)) + 0.5 - nearest.blocks.x;
+    let is_clear = doublings == 0u && room >= min(umbrage_reach(blurred) - UMBRAGE_FAINT_RIM_TEXELS, f32(UMBRAGE_SURVEY_TEXELS) - 0.5);
+    let is_high = nearest.height.x > nearest.rise.x + UMBRAGE_PLAIN_HEIGHT_TEXELS * found.scale.depth_per_texel;
+
+    let to_side = f32(umbrage_page_side()) / 2.0 - abs(found.texel - f32(umbrage_page_side()) / 2.0);
+    let leaves_face = umbrage_crosses_seams() && doublings > 0u && receiver.light.source.kind == UMBRAGE_CUBE
+        && min(to_side.x, to_side.y) < f32(umbrage_frame.border_texels * stride);
+    let is_dark = select(doublings == 0u && bounds.is_covered && bounds.least_radius >= start, is_high && nearest.radius.x >= start, is_clear);
+    let is_narrower = !is_first && select((bounds.most_radius <= UMBRAGE_HANDOVER * start), (nearest.radius.x < start), is_clear);
+    let is_lit = (is_narrower && !leaves_face) || (is_clear && all(nearest.blocks.xy == vec2f()));
+    let unsure = select(UMBRAGE_UNSURE_AND_WIDE, UMBRAGE_UNSURE, is_first && radius < UMBRAGE_WIDE_RADIUS);
+    return select(select(unsure, 1.0, is_lit), 0.0, is_dark);
+}
+
+// 0, 1, or negative.
+fn umbrage_glance(receiver: UmbrageReceiver, lean: UmbrageLean, from_eye: vec3f) -> f32 {
+    let spread = umbrage_spread(receiver);
+    let widest = umbrage_widest_penumbra(receiver, spread, from_eye);
+    if umbrage_has_maps() {
+        return umbrage_glance_at_map(receiver, lean, spread, widest);
+    }
+    let finest = umbrage_level_at_step(receiver, umbrage_tables.step);
+    var level = finest + umbrage_last_band(widest / umbrage_page_scale(receiver, finest).world_per_texel);
+    var passed = 1.0;
+    // From the widest band down, for as long as they are empty.
+    loop {
+        let page = umbrage_page_at(receiver, min(level, receiver.top), vec2f());
+        let window = umbrage_window(umbrage_found_on(page, receiver), lean, spread);
+        passed = select(umbrage_glance_at_page(receiver, window, level == finest, u32(level - page.level), widest), UMBRAGE_UNSURE, page.slot == 0u);
+        level--;
+        continuing {
+            break if passed != 1.0 || level < finest;
+        }
+    }
+    return passed;
+}

@@ -1,0 +1,52 @@
+// Works out the penumbrae of a screen mask: the bytes that `unsure.wgsl` lists.
+
+fn refined_byte(spot: Spot) -> u32 {
+    let is_lamp = HAS_LAMPS && spot.turn >= UMBRAGE_MAX_SUNS;
+    var number = plan.suns[spot.turn % UMBRAGE_MAX_SUNS];
+    if is_lamp {
+        number = nth_lamp(bin_address(spot.pixel / UMBRAGE_TILE_PIXELS), spot.turn - UMBRAGE_MAX_SUNS);
+    }
+    let light = umbrage_light(number, job.view);
+    let surface = surface_at(vec2i(spot.pixel), nearness_at(vec2i(spot.pixel), 0u));
+    let wanted_texel = umbrage_wanted_texel(surface.from_eye, job.view, 0.0);
+    let smoothed = smoothed_at(vec2i(spot.pixel), light, surface, wanted_texel);
+    return umbrage_mask_byte(light, umbrage_shade_fully(umbrage_receiver_as(is_lamp, light, smoothed.from_eye, wanted_texel), smoothed));
+}
+
+// The first turn from the spot's on whose byte is unsure, or `end`.
+fn next_unsure_turn(start: Spot, end: u32) -> u32 {
+    var spot = start;
+    while spot.turn < end && extractBits(atomicLoad(&umbrage_screen_mask.words[address_of(spot)]), 8u * (spot.turn % 4u), 8u) != UNSURE_BYTE {
+        spot.turn++;
+    }
+    return spot.turn;
+}
+
+@compute @workgroup_size(THREADS)
+fn refine(invocation: Invocation) {
+    let index = thread_index(invocation);
+    let counts = unsure_counts();
+    if index >= refining_threads(counts) {
+        return;
+    }
+    let last = arrayLength(&unsure) - 1u;
+    var spot = spot_of(unsure[min(select(last - (index - counts.y), index, index < counts.y), last)]);
+    var end = spot.turn + 1u;
+    if !are_all_listed(counts) {
+        let width = umbrage_frame.views[job.view].viewport.z;
+        spot = Spot(vec2u(index % width, index / width), select(UMBRAGE_MAX_SUNS, 0u, plan.sun_count > 0u));
+        // At a lowered resolution, the first pixel of each cell stands for it.
+        let has_lamps = HAS_LAMPS && all(spot.pixel % (1u << umbrage_screen_mask.header.halvings) == vec2u());
+        end = UMBRAGE_MAX_SUNS + select(0u, lamps_in_bin(bin_address(spot.pixel / UMBRAGE_TILE_PIXELS)), has_lamps);
+    }
+    loop {
+        spot.turn = next_unsure_turn(spot, end);
+        if spot.turn < end {
+            atomicXor(&umbrage_screen_mask.words[address_of(spot)], (refined_byte(spot) ^ UNSURE_BYTE) << (8u * (spot.turn % 4u)));
+        }
+        spot.turn++;
+        continuing {
+            break if spot.turn >= end;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+// The surface that a pixel of the depth buffer shows.
+
+// Where depth bends by more than this, the surface is too narrow or rough for its normal to be known.
+const MAX_BEND_PIXELS = 2.0;
+
+fn surface_at(pixel: vec2i, nearness: f32) -> UmbrageSurface {
+    let camera = &umbrage_frame.views[job.view];
+    let from_pixel = camera.from_eye_from_pixel;
+    let point = homogeneous_at(pixel, nearness);
+    let from_eye = point.xyz / point.w;
+    let across = nearness_slope(pixel, nearness, vec2i(1, 0));
+    let down = nearness_slope(pixel, nearness, vec2i(0, 1));
+
+    let per_nearness = (from_pixel[2].xyz - from_eye * from_pixel[2].w) / point.w;
+    let per_x = (from_pixel[0].xyz - from_eye * from_pixel[0].w) / point.w + per_nearness * across.x;
+    let per_y = (from_pixel[1].xyz - from_eye * from_pixel[1].w) / point.w + per_nearness * down.x;
+    let normal = normalize(cross(normalize(per_x), normalize(per_y)));
+    let world_per_nearness = dot(normal, per_nearness);
+
+    let rounding = nearness_rounding(nearness);
+    let pixel_size = dot(camera.footprint, vec4f(from_eye, 1.0));
+    let bend = max(across.y, down.y);
+    if (bend - 4.0 * rounding) * length(per_nearness) > MAX_BEND_PIXELS * pixel_size {
+        return UmbrageSurface(from_eye, vec3f(), rounding * length(per_nearness));
+    }
+    let doubt = (rounding + bend / 2.0) * abs(world_per_nearness) + 0x1p-22f * length(from_eye);
+    return UmbrageSurface(from_eye, select(-normal, normal, world_per_nearness > 0.0), doubt);
+}

@@ -1,0 +1,70 @@
+// The bytes of a screen mask that the soft filter's glance could not settle. They are few and scattered, so
+// they are listed and worked out in a dispatch of their own, where no thread idles beside a penumbra.
+
+// What such a byte holds meanwhile.
+const UNSURE_BYTE = 1u;
+
+// One light at one pixel.
+struct Spot {
+    pixel: vec2u,
+    // The suns come first, and then the lamps of the pixel's tile.
+    turn: u32,
+}
+
+// An item is a spot's x, y and turn, the last in the bits that the viewport leaves. A turn that does not fit
+// counts as a full list.
+fn item_shifts() -> vec2u {
+    let bits = firstLeadingBit(umbrage_frame.views[job.view].viewport.zw) + 1u;
+    return vec2u(bits.x, min(bits.x + bits.y, 31u));
+}
+
+fn spot_of(item: u32) -> Spot {
+    let shifts = item_shifts();
+    return Spot(vec2u(extractBits(item, 0u, shifts.x), extractBits(item, shifts.x, shifts.y - shifts.x)), item >> shifts.y);
+}
+
+// Wide penumbrae fill the list from its start and narrow ones from its end, so that threads which run together
+// take about as long, and the slow ones begin first.
+fn list_unsure(spot: Spot, is_wide: bool) {
+    let shifts = item_shifts();
+    let last = arrayLength(&unsure) - 1u;
+    let narrow = &tally.totals.unsure_spots[2u * job.view];
+    // Drivers merge the additions of threads that run together only if they can see that the address is the same.
+    var place: u32;
+    if is_wide {
+        place = min(atomicAdd(&tally.totals.unsure_spots[2u * job.view + 1u], 1u), last);
+    } else {
+        place = last - min(atomicAdd(narrow, 1u), last);
+    }
+    unsure[place] = spot.pixel.x | (spot.pixel.y << shifts.x) | (spot.turn << shifts.y);
+    if spot.turn >= 1u << (32u - shifts.y) {
+        atomicMax(narrow, last + 2u);
+    }
+}
+
+// Narrow, then wide.
+fn unsure_counts() -> vec2u {
+    return vec2u(atomicLoad(&tally.totals.unsure_spots[2u * job.view]), atomicLoad(&tally.totals.unsure_spots[2u * job.view + 1u]));
+}
+
+// If not, every pixel is searched for unsure bytes instead, which is slower and gives the same mask.
+fn are_all_listed(counts: vec2u) -> bool {
+    return counts.x + counts.y <= arrayLength(&unsure);
+}
+
+fn refining_threads(counts: vec2u) -> u32 {
+    let size = umbrage_frame.views[job.view].viewport.zw;
+    return select(size.x * size.y, counts.x + counts.y, are_all_listed(counts));
+}
+
+// The word of a mask that holds a spot's byte, which is number `turn % 4`.
+fn address_of(spot: Spot) -> u32 {
+    let header = &umbrage_screen_mask.header;
+    if spot.turn < UMBRAGE_MAX_SUNS {
+        return spot.pixel.y * umbrage_frame.views[job.view].viewport.z + spot.pixel.x;
+    }
+    let side = UMBRAGE_TILE_PIXELS >> header.halvings;
+    let cell = (spot.pixel % UMBRAGE_TILE_PIXELS) >> vec2u(header.halvings);
+    let group = bins[bin_address(spot.pixel / UMBRAGE_TILE_PIXELS)] + (spot.turn - UMBRAGE_MAX_SUNS) / 4u;
+    return header.values + (group * side + cell.y) * side + cell.x;
+}
