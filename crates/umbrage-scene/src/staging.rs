@@ -39,6 +39,11 @@ impl Scene {
         }));
     }
 
+    /// Whether [`add_ground`](Self::add_ground) has been called.
+    pub fn has_ground(&self) -> bool {
+        self.ground.is_some()
+    }
+
     /// Makes the camera see the whole scene, wherever its animation takes it.
     pub(crate) fn frame(&mut self) {
         self.camera = Camera::framing(&self.swept_bounds());

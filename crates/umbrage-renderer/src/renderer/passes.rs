@@ -4,7 +4,7 @@ use umbrage_scene::AlphaMode;
 use wgpu::Color;
 
 use super::{
-    Lookup, Renderer, Show, Terminator,
+    Lookup, Overlay, Renderer, Show, Terminator,
     draws::Draw,
     pipelines::{self, Key, Program},
 };
@@ -48,17 +48,19 @@ impl Renderer {
         };
 
         let (target, program) = match show {
-            Show::Lit | Show::Catcher => (&self.targets.radiance, Program::Lit),
+            Show::Lit | Show::Catcher | Show::Overlaid { .. } => {
+                (&self.targets.radiance, Program::Lit)
+            }
             Show::Mask { .. } => (&self.targets.picture, Program::MaskOnSurface),
             Show::Levels { .. } => (&self.targets.picture, Program::Levels),
-            Show::Maps => (&self.targets.picture, Program::Maps),
+            Show::Maps | Show::MapsPart { .. } => (&self.targets.picture, Program::Maps),
         };
         let background = if show.is_shaded() { Color::TRANSPARENT } else { Color::WHITE };
         let mut pass = self.color_pass(encoder, "shading", target, background);
-        if show == Show::Maps {
+        if program == Program::Maps {
             return self.draw_screen(&mut pass, program.into());
         }
-        if show == Show::Lit {
+        if matches!(show, Show::Lit | Show::Overlaid { .. }) {
             self.draw_screen(&mut pass, Program::Sky.into());
         }
         if program == Program::MaskOnSurface && reads_mask {
@@ -78,6 +80,13 @@ impl Renderer {
         let pass = &mut self.color_pass(encoder, "tone map", &self.targets.picture, Color::WHITE);
         pass.set_bind_group(pipelines::RADIANCE_GROUP, &self.radiance_group, &[]);
         self.draw_screen(pass, Program::ToneMap.into());
+        if let Show::Overlaid { overlay, .. } = show {
+            let program = match overlay {
+                Overlay::Levels => Program::OverlayLevels,
+                Overlay::Redrawn { .. } => Program::OverlayRedrawn,
+            };
+            self.draw_screen(pass, blended(program));
+        }
     }
 
     /// Rebuilds the shading group if the shadow library has replaced anything in it.

@@ -30,7 +30,10 @@ pub struct FrameUniform {
     pub haze_distance: f32,
     pub shown_light: u32,
     pub sample_index: u32,
-    pub padding: [u32; 2],
+    pub parts_drawn: u32,
+    pub padding: u32,
+    pub maps_size_pixels: Vec2,
+    pub maps_corner_pixels: Vec2,
 }
 
 #[repr(C)]
@@ -57,11 +60,15 @@ pub struct Lighting {
     pub unlisted_count: u32,
     /// Places for lamps, one for every shadow index up to the last lamp's.
     pub lamp_count: u32,
-    exposure: f32,
+    pub exposure: f32,
 }
 
 impl Lighting {
     pub fn new(scene: &Scene, bounds: &Bounds, shadows: &SceneShadows) -> Self {
+        Self::exposed_at(exposure(scene, bounds), scene, shadows)
+    }
+
+    pub fn exposed_at(exposure: f32, scene: &Scene, shadows: &SceneShadows) -> Self {
         let shadow_indices = shadows.light_indices();
         let casting = scene.lights.iter().zip(shadows.casting());
         let is_listed: Vec<_> = casting.map(|(light, casts)| casts && !light.is_sun()).collect();
@@ -71,7 +78,7 @@ impl Lighting {
             lamp_count: lamps.map(|(_, index)| index + 1).max().unwrap_or(0),
             shadow_indices,
             is_listed,
-            exposure: exposure(scene, bounds),
+            exposure,
         }
     }
 

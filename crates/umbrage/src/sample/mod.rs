@@ -27,7 +27,7 @@ pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
 pub const SIZE_REFINING_WGSL: &str = include_str!("size_refining.wgsl");
 pub const REFINE_WGSL: &str = include_str!("refine.wgsl");
 pub const MOMENTS_WGSL: &str = include_str!("moments.wgsl");
-pub const PICTURE_WGSL: &str = include_str!("picture.wgsl");
+pub const PICTURE_WGSL: &str = concat!(include_str!("picture.wgsl"), include_str!("inspect.wgsl"));
 /// Every function of the lookup but those of [`Storing`] and [`Softness`].
 pub const LOOKUP_WGSL: &str = concat!(
     include_str!("place.wgsl"),
