@@ -16,7 +16,7 @@ fn umbrage_inspect(light: u32, position: vec3f, view: u32, parts_drawn: u32) -> 
         return UmbrageInspected(level, vec3u(), false);
     }
     let from_eye = position - umbrage_frame.views[view].host_eye;
-    let receiver = umbrage_receiver(light, from_eye, view, umbrage_wanted_texel(from_eye, view, 0.0));
+    let receiver = umbrage_receiver(umbrage_light(light, view), from_eye, umbrage_wanted_texel(from_eye, view, 0.0));
     if umbrage_has_maps() {
         let part = select(u32(level), receiver.part, receiver.is_lamp);
         return UmbrageInspected(level, vec3u(part + 1u), (parts_drawn & (1u << part)) != 0u);
