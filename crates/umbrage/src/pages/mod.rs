@@ -12,36 +12,32 @@ use crate::common::layout::{STATE_BYTES, Slot};
 use crate::config::Config;
 use crate::error::Error;
 use crate::gpu::buffer::{self, Storage};
-use crate::plan::pool::{Demand, PoolLayout};
+use crate::plan::pool::{Demand, PoolLayout, TABLE_BYTES};
 use crate::sample::layout::{ENTRY_WORDS, TablesHeader};
 
 /// How the lookup's storage buffer is divided, after its header.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Budget {
-    table_bytes: u64,
     pub pool_bytes: u64,
 }
 
 impl Budget {
     pub fn new(device: &wgpu::Device, budget_mib: u32) -> Self {
-        let room = buffer::max_bytes(device).saturating_sub(TablesHeader::BYTES);
-        let asked = (u64::from(budget_mib) << 20).min(room);
-        let table_bytes = u64::from(PoolLayout::most_table_entries(asked) * ENTRY_WORDS * 4)
-            .next_multiple_of(256);
-        Self { table_bytes, pool_bytes: asked.min(room.saturating_sub(table_bytes)) }
+        let room = buffer::max_bytes(device).saturating_sub(TablesHeader::BYTES + TABLE_BYTES);
+        Self { pool_bytes: (u64::from(budget_mib) << 20).min(room) }
     }
 
     pub fn layout(self, demand: Demand, config: &Config) -> Result<PoolLayout, Error> {
         PoolLayout::choose(self.pool_bytes, demand, config.is_soft())
     }
 
-    /// Where the pool starts among the words.
-    pub fn pool_address(self) -> u32 {
-        (self.table_bytes / 4) as u32
-    }
-
+    /// Without a pool, the table has one entry.
     pub fn word_bytes(self) -> u64 {
-        self.table_bytes + self.pool_bytes
+        if self.pool_bytes == 0 {
+            4 * u64::from(ENTRY_WORDS)
+        } else {
+            TABLE_BYTES + self.pool_bytes
+        }
     }
 }
 

@@ -5,6 +5,12 @@ use crate::error::Error;
 const PAGE_SIZES: [u32; 5] = [128, 64, 32, 16, 8];
 /// A table entry has 16 bits for a slot, and a dispatch has a row for each.
 const MAX_SLOTS: u32 = 32768;
+pub const ENTRY_WORDS: u32 = 4;
+/// Under pressure, receivers ask for four times the pages that fit, and the coarser alternatives add a third.
+const ENTRIES_PER_SLOT: u32 = 8;
+const LEAST_ENTRIES: u32 = 1 << 16;
+/// The page table's own room. A longer one, which only small pages need, takes the rest from the pool.
+pub const TABLE_BYTES: u64 = 4 * (LEAST_ENTRIES * ENTRY_WORDS) as u64;
 /// The border in which the soft filter's window fits. Smaller pages cannot afford it.
 pub const SOFT_BORDER_TEXELS: u32 = 6;
 /// Side of the squares of a page whose depth is bounded for the soft filter.
@@ -57,7 +63,13 @@ impl PoolLayout {
             _ => 2,
         };
         let mut layout = Self { page_texels, border_texels, slots: 0, is_soft };
-        layout.slots = (pool_bytes / layout.page_bytes()).min(MAX_SLOTS.into()) as u32;
+        let fitting = |most_slots: u32| {
+            let room = pool_bytes.saturating_sub(Self::table_excess_bytes(most_slots));
+            (room / layout.page_bytes()).min(most_slots.into()) as u32
+        };
+        // One for each length of table.
+        layout.slots =
+            [1, 2, 4].map(|part| fitting(MAX_SLOTS / part)).into_iter().fold(0, u32::max);
         layout
     }
 
@@ -72,7 +84,8 @@ impl PoolLayout {
             .find(|layout| layout.slots >= comfortable || pool_bytes == 0)
             .unwrap_or(smallest);
         if pool_bytes > 0 && layout.slots < demand.least_slots() {
-            let needed_bytes = u64::from(demand.least_slots()) * smallest.page_bytes();
+            let needed_bytes = u64::from(demand.least_slots()) * smallest.page_bytes()
+                + Self::table_excess_bytes(demand.least_slots());
             let (budget_mib, needed_mib) =
                 ((pool_bytes >> 20) as u32, needed_bytes.div_ceil(1 << 20) as u32);
             return Err(Error::BudgetTooSmall { budget_mib, needed_mib });
@@ -93,16 +106,22 @@ impl PoolLayout {
         4 * u64::from(self.slot_words())
     }
 
-    /// Entries of the page table. Under pressure, receivers ask for four times what fits, and the
-    /// coarser alternatives add a third.
+    /// Entries of the page table.
     pub fn table_entries(&self) -> u32 {
-        if self.slots == 0 { 1 } else { (self.slots * 8).next_power_of_two().max(1 << 16) }
+        if self.slots == 0 { 1 } else { Self::entries_for(self.slots) }
     }
 
-    /// The most that [`Self::table_entries`] can be, whatever lights are added later.
-    pub fn most_table_entries(pool_bytes: u64) -> u32 {
-        let [.., smallest] = PAGE_SIZES;
-        Self::with_pages_of(smallest, pool_bytes, false).table_entries()
+    fn entries_for(slots: u32) -> u32 {
+        (slots * ENTRIES_PER_SLOT).next_power_of_two().max(LEAST_ENTRIES)
+    }
+
+    fn table_excess_bytes(slots: u32) -> u64 {
+        4 * u64::from(Self::entries_for(slots) * ENTRY_WORDS) - TABLE_BYTES
+    }
+
+    /// Where the pool starts among the words, which is after the table.
+    pub fn pool_address(&self) -> u32 {
+        self.table_entries() * ENTRY_WORDS
     }
 }
 
@@ -113,10 +132,21 @@ mod tests {
     #[test]
     fn pages_shrink_until_every_light_has_room_and_never_exceed_the_budget() {
         let lamps = |count: u32| Demand { suns: 1, lamps: count, lamp_faces: 6 * count };
-        for (mib, count, page_texels) in [(128, 0, 128), (128, 64, 128), (4, 64, 32), (1, 256, 8)] {
+        let cases = [
+            (128, 0, 128),
+            (128, 64, 128),
+            (4, 64, 32),
+            (1, 256, 8),
+            (128, 2048, 32),
+            (9, 2048, 8),
+        ];
+        for (mib, count, page_texels) in cases {
             let layout = PoolLayout::choose(mib << 20, lamps(count), false).unwrap();
             assert_eq!(layout.page_texels, page_texels, "{count} lamps in {mib} MiB");
-            assert!(u64::from(layout.slots) * layout.page_bytes() <= mib << 20);
+            let pages_bytes = u64::from(layout.slots) * layout.page_bytes();
+            assert!(
+                4 * u64::from(layout.pool_address()) + pages_bytes <= TABLE_BYTES + (mib << 20)
+            );
         }
         assert_eq!(
             PoolLayout::choose(1 << 20, lamps(1024), false),

@@ -43,7 +43,7 @@ fn band_texels(border_texels: u32) -> f32 {
 }
 
 impl Frame {
-    pub fn new(config: &Config, layout: PoolLayout, pool_address: u32, light_count: u32) -> Self {
+    pub fn new(config: &Config, layout: PoolLayout, light_count: u32) -> Self {
         let (radius_texels, (taps, tap_count)) = match config.effective_filter() {
             Filter::Hard | Filter::Soft | Filter::Variance | Filter::Exponential => {
                 (0.0, Default::default())
@@ -65,7 +65,7 @@ impl Frame {
             page_texels: layout.page_texels,
             border_texels: layout.border_texels,
             table_mask: layout.table_entries() - 1,
-            pool: pool_address,
+            pool: layout.pool_address(),
             radius_texels: (radius_texels / widening.exp2()).min(layout.border_texels as f32 - 1.0),
             // Levels round down, so a half makes that the nearest.
             level_bias: config.effective_detail_bias() + widening + 0.5,

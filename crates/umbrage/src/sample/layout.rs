@@ -23,7 +23,7 @@ shared_with_wgsl! {
         CUBE: u32 = 3;
 
         /// Words of a page table entry: three of key, then 16 bits of requests under the slot plus one.
-        ENTRY_WORDS: u32 = 4;
+        ENTRY_WORDS: u32 = pool::ENTRY_WORDS;
         /// The last bit of the requests marks a page that was drawn in this frame, for debug views.
         DRAWN: u32 = crate::common::layout::FLOOR << 1;
         MAX_PROBES: u32 = 32;

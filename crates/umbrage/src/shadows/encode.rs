@@ -132,7 +132,7 @@ impl Shadows {
         let hero = self.hero_box().and_then(Result::ok);
         let light_count = if is_active { self.scene.lights.entries.end() } else { 0 };
         let [key, last_key] = &mut self.keys;
-        key.frame = Frame::new(&self.config, layout, self.pages.budget.pool_address(), light_count);
+        key.frame = Frame::new(&self.config, layout, light_count);
         key.views.clear();
         for (view, camera) in views.iter().zip(&self.cameras) {
             key.frame.add_view(view, camera, hero);

@@ -76,7 +76,7 @@ fn budget_and_bias_change_at_run_time_and_return_to_the_quality_levels() {
     assert_eq!(sizing_at(Quality::Low, None, None), (32.0, 1.0));
     assert_eq!(sizing_at(Quality::Medium, None, None), (64.0, 0.5));
     // The pool shares one binding with its table, and default limits hold that to 128 MiB.
-    assert_eq!(sizing_at(Quality::High, None, None), (124.0, 0.0));
-    assert_eq!(sizing_at(Quality::Ultra, None, None), (124.0, -0.5));
+    assert_eq!(sizing_at(Quality::High, None, None), (127.0, 0.0));
+    assert_eq!(sizing_at(Quality::Ultra, None, None), (127.0, -0.5));
     assert_eq!(stage.shadows.config().effective_budget_mib(), 256);
 }
