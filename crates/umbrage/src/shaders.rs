@@ -7,6 +7,7 @@ use crate::{common, gpu, sample, scene, traced};
 pub fn lookup_declarations() -> String {
     sample::layout::declarations()
         + &crate::plan::maps::window::declarations()
+        + &gpu::layout::unpacker::<sample::layout::Source>("umbrage_unpack_source")
         + &TablesHeader::declaration("UmbrageTables", "u32")
 }
 

@@ -43,7 +43,6 @@ shared_with_wgsl! {
         /// Indirect dispatches, after one for each list.
         STRIPS_DISPATCH: u32 = 4;
         GROUPS_DISPATCH: u32 = 5;
-        FINISH_DISPATCH: u32 = 6;
         /// Threads that share a band of a large triangle: one 32-byte sector of a row at a time.
         BAND_LANES: u32 = 8;
         /// Rows of a page that one workgroup clears, or surveys with a thread for each column.

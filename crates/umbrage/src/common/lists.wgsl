@@ -23,10 +23,16 @@ fn append(list: u32, item: vec2u) -> u32 {
     return place;
 }
 
-// Only an item that opens a workgroup of the first row, or a row, has to widen the dispatch.
-fn dispatch_through(list: u32, place: u32, per_workgroup: u32) {
-    let workgroup = place / per_workgroup;
-    if place != NONE && place % per_workgroup == 0u && (workgroup < DISPATCH_WIDTH || workgroup % DISPATCH_WIDTH == 0u) {
-        dispatch_at_least(list, workgroup + 1u);
+// Of the items from `first` up to `end`, only one that opens a workgroup of the first row, or a row, has to
+// widen the dispatch.
+fn dispatch_for(list: u32, first: u32, end: u32, per_workgroup: u32) {
+    let before = divide_up(first, per_workgroup);
+    let after = divide_up(end, per_workgroup);
+    if after > before && (before < DISPATCH_WIDTH || divide_up(after, DISPATCH_WIDTH) > divide_up(before, DISPATCH_WIDTH)) {
+        dispatch_at_least(list, after);
     }
+}
+
+fn dispatch_through(list: u32, place: u32, per_workgroup: u32) {
+    dispatch_for(list, select(place, 0u, place == NONE), place + 1u, per_workgroup);
 }

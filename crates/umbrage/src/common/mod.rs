@@ -13,9 +13,7 @@ pub mod screen;
 use glam::UVec4;
 use wgpu::BufferUsages;
 
-use self::layout::{
-    CHUNKS, Draw, FINISH_DISPATCH, GROUPS_DISPATCH, LightCounts, Plan, STATE_BYTES, Totals,
-};
+use self::layout::{CHUNKS, Draw, GROUPS_DISPATCH, LightCounts, Plan, STATE_BYTES, Totals};
 use self::lists::Lists;
 use self::penumbrae::Penumbrae;
 use crate::config::{Config, FaceCulling};
@@ -47,7 +45,7 @@ pub struct FrameInput<'a> {
 }
 
 /// The sizes of the indirect dispatches, before the GPU adds to them.
-pub type Dispatches = [UVec4; FINISH_DISPATCH as usize + 1];
+pub type Dispatches = [UVec4; GROUPS_DISPATCH as usize + 1];
 
 pub struct Common {
     pub device: wgpu::Device,
@@ -199,7 +197,7 @@ impl Common {
 
     pub fn list_bytes(&self) -> u64 {
         self.lists.bytes()
-            + self.penumbrae.bytes()
+            + self.penumbrae.list.bytes()
             + self.bins.bytes()
             + self.dispatches.iter().map(Storage::bytes).sum::<u64>()
     }

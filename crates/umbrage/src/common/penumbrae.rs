@@ -1,63 +1,60 @@
 //! The list of a screen mask's penumbrae, and the dispatches that work them out.
 
-use wgpu::BufferUsages;
-
 use super::layout::Totals;
 use super::screen::mask_kernel;
 use super::{Common, FrameInput};
 use crate::gpu::buffer::{self, Storage};
-use crate::gpu::kernel::{Binding, Kernel, joined};
+use crate::gpu::jobs::THREADS;
+use crate::gpu::kernel::{Binding, joined};
 use crate::gpu::recorder::{Grid, Recorder};
-use crate::sample::{
-    BINS_WGSL, PIXELS_WGSL, REFINE_WGSL, SIZE_REFINING_WGSL, ScreenMask, Softness, Storing,
-    UNSURE_WGSL,
-};
-use crate::view::View;
+use crate::sample::{REFINE_WGSL, ScreenMask, Softness, Storing, UNSURE_WGSL};
+use crate::view::{MAX_VIEWS, View};
 
-/// With more than this, searching every pixel keeps the threads about as busy as a list does.
+/// A view with more is searched pixel by pixel.
 const MOST_SPOTS_PER_PIXEL: u64 = 8;
+/// WebGPU's default limit.
+const MOST_WORKGROUPS: u64 = 65535;
 const HAS_LAMPS_WGSL: [&str; 2] = ["const HAS_LAMPS = false;\n", "const HAS_LAMPS = true;\n"];
 
 /// Views use it one after another. A list that is too short only costs time.
 pub struct Penumbrae {
     pub list: Storage,
-    dispatch: Storage,
-    /// The most that any view has listed.
-    most_spots: u64,
+    /// For each view, in the last frame that was read back.
+    spots: Option<[u64; MAX_VIEWS]>,
+}
+
+fn pixels_of(view: &View) -> u64 {
+    view.size().map(u64::from).iter().product()
 }
 
 impl Penumbrae {
     pub fn new(device: &wgpu::Device) -> Self {
-        let indirect = BufferUsages::STORAGE | BufferUsages::INDIRECT;
-        Self {
-            list: Storage::new(device, "unsure", "array<u32>", 0),
-            dispatch: Storage::with_usage(device, "refining_dispatch", "vec3u", 0, indirect),
-            most_spots: 0,
-        }
+        Self { list: Storage::new(device, "unsure", "array<u32>", 0), spots: None }
     }
 
     pub fn learn(&mut self, totals: &Totals) {
-        let counts =
-            totals.unsure_spots.chunks(2).map(|both| u64::from(both[0].0) + u64::from(both[1].0));
-        self.most_spots = counts.fold(self.most_spots, u64::max);
+        let count = |index: usize| u64::from(totals.unsure_spots[index].0);
+        self.spots = Some(std::array::from_fn(|view| count(2 * view) + count(2 * view + 1)));
+    }
+
+    /// With `spare` sixteenths more than the last count.
+    fn expected_spots(&self, number: usize, view: &View, spare: u64) -> u64 {
+        let pixels = pixels_of(view);
+        let expected = self.spots.map_or(pixels / 4, |spots| spots[number] * (16 + spare) / 16);
+        expected.clamp(pixels.div_ceil(32), MOST_SPOTS_PER_PIXEL * pixels)
     }
 
     pub fn fit(&mut self, device: &wgpu::Device, input: &FrameInput) {
-        let masked =
-            input.views.iter().filter(|view| view.mask.is_some() && input.config.is_soft());
-        let pixels =
-            masked.map(|view| view.size().map(u64::from).iter().product()).max().unwrap_or(0);
-        let bytes = |spots: u64| {
-            (4 * spots.clamp(pixels / 8, MOST_SPOTS_PER_PIXEL * pixels))
-                .min(buffer::max_bytes(device))
+        let bytes = |spare| {
+            let views = input.views.iter().enumerate();
+            let masked = views.filter(|(_, view)| view.mask.is_some() && input.config.is_soft());
+            let spots = masked.map(|(number, view)| self.expected_spots(number, view, spare));
+            (4 * spots.max().unwrap_or(0)).min(buffer::max_bytes(device))
         };
-        if self.list.bytes() < bytes(self.most_spots + self.most_spots / 16) {
-            self.list.replace(device, bytes(self.most_spots + self.most_spots / 4));
+        let [needed, roomy] = [1, 4].map(bytes);
+        if self.list.bytes() < needed {
+            self.list.replace(device, roomy);
         }
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.list.bytes() + self.dispatch.bytes()
     }
 }
 
@@ -66,27 +63,25 @@ impl Common {
         &self,
         recorder: &mut Recorder,
         job: Binding,
-        view: &View,
+        number: usize,
         mask: &ScreenMask,
         input: &FrameInput,
     ) {
-        let Penumbrae { list, dispatch, .. } = &self.penumbrae;
+        let view = &input.views[number];
         let bindings = self.mask_bindings(job, view, mask.storage.write_as("AtomicMask"));
-        let kernel =
-            Kernel::new("size_refining", [PIXELS_WGSL, BINS_WGSL, UNSURE_WGSL, SIZE_REFINING_WGSL]);
-        recorder.dispatch(
-            kernel,
-            &joined::<13>(&bindings, &[list.write(), dispatch.write()]),
-            Grid::Workgroups(1),
-        );
+        // Threads go on to further spots if there are more. An indirect dispatch would cost more than that does.
+        let workgroups = self.penumbrae.expected_spots(number, view, 1).div_ceil(THREADS.into());
         let kernel =
             mask_kernel("refine", Storing::of(input.config), Softness::of(input.frame), view)
                 .and([UNSURE_WGSL, REFINE_WGSL])
-                .and_either(HAS_LAMPS_WGSL, input.scene.lights.lamp_words() > 0);
+                .and_either(
+                    HAS_LAMPS_WGSL,
+                    input.scene.lights.lamp_words() > 0 && !input.config.has_maps(),
+                );
         recorder.dispatch(
             kernel.with_finite_loops(),
-            &joined::<12>(&bindings, &[list.write()]),
-            Grid::Indirect(&dispatch.buffer, 0),
+            &joined::<12>(&bindings, &[self.penumbrae.list.write()]),
+            Grid::Cells(workgroups.min(MOST_WORKGROUPS) as u32, 1, 1),
         );
     }
 }

@@ -84,7 +84,7 @@ impl Common {
         let lights = &input.scene.lights;
         let has_lamps = lights.lamp_words() > 0;
         recorder.stage("mask");
-        for (view, &job) in input.views.iter().zip(&self.view_jobs) {
+        for (number, (view, &job)) in input.views.iter().zip(&self.view_jobs).enumerate() {
             let Some(mask) = view.mask else { continue };
             // Marking pages has binned them otherwise.
             if has_lamps && is_classic {
@@ -106,7 +106,7 @@ impl Common {
                 );
             }
             if input.config.is_soft() {
-                self.refine_mask(recorder, jobs.job(job), view, mask, input);
+                self.refine_mask(recorder, jobs.job(job), number, mask, input);
             }
         }
     }

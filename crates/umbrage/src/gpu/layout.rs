@@ -89,6 +89,18 @@ pub fn loader<T: Wgsl>(function: &str, words: &str) -> String {
     format!("fn {function}(at: u32) -> {} {{ return {}; }}\n", T::name(), T::load(words, 0))
 }
 
+/// Declares `fn {function}(quads: array<vec4u, N>) -> T`. Some drivers load a struct one field at a time.
+pub fn unpacker<T: Wgsl>(function: &str) -> String {
+    let (count, name, fields) = (words_of::<T>(), T::name(), T::load("words", 0));
+    let words: Vec<_> =
+        (0..count).map(|word| format!("quads[{}][{}]", word / 4, word % 4)).collect();
+    format!(
+        "fn {function}(quads: array<vec4u, {}>) -> {name} {{ const at = 0u; let words = array({}); return {fields}; }}\n",
+        count / 4,
+        words.join(", ")
+    )
+}
+
 /// Defines `#[repr(C)]` structs and constants, and a function `declarations` that spells them in WGSL.
 /// Struct names take `$prefix`, and constant names its upper-case form.
 macro_rules! shared_with_wgsl {

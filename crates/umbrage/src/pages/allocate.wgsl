@@ -207,5 +207,4 @@ fn schedule(invocation: Invocation) {
     atomicStore(&draws[place].flags, 0u);
     atomicMax(&dispatches[STRIPS_DISPATCH].y, place + 1u);
     atomicMax(&dispatches[GROUPS_DISPATCH].y, place + 1u);
-    atomicMax(&dispatches[FINISH_DISPATCH].y, place + 1u);
 }

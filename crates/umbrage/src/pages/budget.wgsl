@@ -27,7 +27,7 @@ fn coarsen(invocation: Invocation) {
     }
     let words = &umbrage_tables.words;
     var key = vec3u(atomicLoad(&words[at]), atomicLoad(&words[at + 1u]), atomicLoad(&words[at + 2u]));
-    let top = umbrage_tables.lights[key_light(key)].top;
+    let top = umbrage_source(key_light(key)).top;
     for (var coarsening = 1u; coarsening < COARSENINGS; coarsening++) {
         key = key_parent(key);
         // Whoever requested this ancestor first goes on from it.

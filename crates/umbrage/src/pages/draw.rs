@@ -2,12 +2,15 @@
 
 use super::Pages;
 use crate::common::cull::LISTS_WGSL;
-use crate::common::layout::{BANDS, CLUSTERS, FINISH_DISPATCH, STRIPS_DISPATCH};
+use crate::common::layout::{BANDS, CLUSTERS, STRIP_ROWS, STRIPS_DISPATCH};
 use crate::common::{Common, raster};
 use crate::gpu::kernel::{Binding, Kernel, Kernels};
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::POOL_WGSL;
 use crate::scene::Scene;
+
+/// Enough to fill a large GPU when many pages are cleared or finished.
+const MOST_ROWS: u32 = 256;
 
 /// The kernels that hold the host's sway shader.
 pub const RASTER_KERNELS: [&str; 2] = ["raster_small", "raster_large"];
@@ -51,6 +54,8 @@ pub fn around_sway_shader(kernels: &Kernels, common: &Common, scene: &Scene) -> 
 
 impl Pages {
     pub(super) fn draw(&self, recorder: &mut Recorder, common: &Common, scene: &Scene) {
+        let Some(layout) = self.layout else { return };
+        let rows = layout.slots.min(MOST_ROWS);
         let texels = |name| Kernel::new(name, [POOL_WGSL, include_str!("texels.wgsl")]);
         let [tally, draws, slots, tables] =
             [&common.tally, &common.draws, &self.slots, &common.tables]
@@ -60,7 +65,7 @@ impl Pages {
         recorder.dispatch(
             texels("clear_pages"),
             &texel_bindings,
-            common.indirect(0, STRIPS_DISPATCH).0,
+            Grid::Cells(layout.side_texels().div_ceil(STRIP_ROWS), rows, 1),
         );
 
         common.cull(recorder, scene);
@@ -72,12 +77,8 @@ impl Pages {
             recorder.dispatch(kernel, &raster_bindings(common, scene, dispatches), grid);
         }
         recorder.stage("finish");
-        recorder.dispatch(
-            texels("finish_pages"),
-            &texel_bindings,
-            common.indirect(0, FINISH_DISPATCH).0,
-        );
-        if self.layout.is_some_and(|layout| layout.is_soft) {
+        recorder.dispatch(texels("finish_pages"), &texel_bindings, Grid::Cells(1, rows, 1));
+        if layout.is_soft {
             let kernel = Kernel::new("survey_pages", [POOL_WGSL, include_str!("survey.wgsl")]);
             recorder.dispatch(
                 kernel.with_finite_loops().without_zeroed_memory(),

@@ -17,7 +17,7 @@ fn key_page(key: vec3u) -> vec2i {
 }
 
 fn key_is_lamp(key: vec3u) -> bool {
-    return umbrage_tables.lights[key_light(key)].kind != UMBRAGE_SUN;
+    return umbrage_source(key_light(key)).kind != UMBRAGE_SUN;
 }
 
 fn key_turn(key: vec3u) -> u32 {

@@ -6,7 +6,7 @@ fn mark_floor(invocation: Invocation) {
     if thread_index(invocation) < job.count {
         let name = frame_data[at];
         let page = vec2i(vec2u(frame_data[at + 2u], frame_data[at + 3u]));
-        request(umbrage_key(name, umbrage_tables.lights[name].top, i32(frame_data[at + 1u]), page), FLOOR);
+        request(umbrage_key(name, umbrage_source(name).top, i32(frame_data[at + 1u]), page), FLOOR);
     }
 }
 

@@ -2,7 +2,7 @@
 
 fn page_of(key: vec3u) -> Page {
     let light = key_light(key);
-    let source = umbrage_tables.lights[light];
+    let source = umbrage_source(light);
     let page_texels = f32(umbrage_frame.page_texels);
     let scale = umbrage_two_to(UMBRAGE_UNIT_LEVEL - key_level(key));
     let corner = vec2f(key_page(key)) * page_texels - f32(umbrage_frame.border_texels);
@@ -45,7 +45,7 @@ fn page_of(key: vec3u) -> Page {
 
 // What a slot's version is while its light has not changed.
 fn current_version(key: vec3u) -> u32 {
-    return umbrage_tables.lights[key_light(key)].version + plan.epoch;
+    return umbrage_source(key_light(key)).version + plan.epoch;
 }
 
 fn holds_page(slot: Slot) -> bool {

@@ -63,15 +63,17 @@ fn list_bands(pair: u32, index: u32, triangle: Triangle) -> i32 {
     let size = vec2f(triangle.last - triangle.first + 1);
     let mean_width = min(size.x, triangle.area / size.y) + f32(BAND_LANES);
     let rows = u32(clamp(BAND_TEXELS / mean_width, 4.0, 32.0));
-    var row = triangle.first.y;
-    for (; row <= triangle.last.y; row += i32(rows)) {
-        let place = append(BANDS, vec2u(pair | (u32(row) << ROW_SHIFT), index | (rows << ROWS_SHIFT)));
-        if place == NONE {
-            break;
-        }
-        dispatch_through(BANDS, place, THREADS / BAND_LANES);
+    // All at once, as each addition has to be waited for.
+    let wanted = divide_up(u32(size.y), rows);
+    let first = min(atomicAdd(&tally.totals.list_lengths[BANDS], wanted), plan.list_sizes[BANDS]);
+    let end = min(first + wanted, plan.list_sizes[BANDS]);
+    var row = u32(triangle.first.y);
+    for (var place = first; place < end; place++) {
+        lists[plan.list_starts[BANDS] + place] = vec2u(pair | (row << ROW_SHIFT), index | (rows << ROWS_SHIFT));
+        row += rows;
     }
-    return row;
+    dispatch_for(BANDS, first, end, THREADS / BAND_LANES);
+    return i32(row);
 }
 
 @compute @workgroup_size(THREADS)

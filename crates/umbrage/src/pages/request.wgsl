@@ -1,15 +1,20 @@
 // Adding keys to the page table.
 
-// Fills a word if it is free, and returns whether it now holds `value`. Threads whose keys begin alike may
-// each fill a part of one entry, but what they end up with is always the key of one of them.
-fn claim(at: u32, value: u32, seen: u32) -> bool {
+// Fills the free words of an entry in order, and returns whether it now holds the key. Threads whose keys begin
+// alike may each fill a part of one entry, but what they end up with is always the key of one of them.
+fn claim(at: u32, key: vec3u, seen: vec3u) -> bool {
     var held = seen;
     // A weak exchange may fail for no reason.
-    for (var attempt = 0u; held == 0u && attempt < 64u; attempt++) {
-        let result = atomicCompareExchangeWeak(&umbrage_tables.words[at], 0u, value);
-        held = select(result.old_value, value, result.exchanged);
+    for (var attempt = 0u; attempt < 64u; attempt++) {
+        let is_word = vec3(held.x != key.x, held.x == key.x && held.y != key.y, all(held.xy == key.xy));
+        if dot(held, vec3u(is_word)) != 0u {
+            break;
+        }
+        let value = dot(key, vec3u(is_word));
+        let result = atomicCompareExchangeWeak(&umbrage_tables.words[at + u32(is_word.y) + 2u * u32(is_word.z)], 0u, value);
+        held = select(held, vec3u(select(result.old_value, value, result.exchanged)), is_word);
     }
-    return held == value;
+    return all(held == key);
 }
 
 // Returns those of `bits` that this call was the first to set for the key.
@@ -20,7 +25,7 @@ fn request(key: vec3u, bits: u32) -> u32 {
         // Loaded together, so that they are waited for once. Nearly always, they show that the work is done.
         let words = &umbrage_tables.words;
         let seen = vec4u(atomicLoad(&words[at]), atomicLoad(&words[at + 1u]), atomicLoad(&words[at + 2u]), atomicLoad(&words[at + 3u]));
-        if claim(at, key.x, seen.x) && claim(at + 1u, key.y, seen.y) && claim(at + 2u, key.z, seen.z) {
+        if claim(at, key, seen.xyz) {
             if (bits & ~seen.w) == 0u {
                 return 0u;
             }

@@ -1,7 +1,7 @@
 //! Plans a frame of page work, and queues its uploads.
 
 use super::Pages;
-use crate::common::layout::{FINISH_DISPATCH, Plan, STRIP_ROWS, STRIPS_DISPATCH};
+use crate::common::layout::{Plan, STRIP_ROWS, STRIPS_DISPATCH};
 use crate::common::lists::Needs;
 use crate::common::{Common, FrameInput};
 use crate::gpu::jobs::{Jobs, NONE};
@@ -67,7 +67,6 @@ impl Pages {
             ..plan
         };
         dispatches[STRIPS_DISPATCH as usize].x = layout.side_texels().div_ceil(STRIP_ROWS);
-        dispatches[FINISH_DISPATCH as usize].x = 1;
         common.send_plan(uploads, plan, dispatches);
     }
 

@@ -1,14 +1,13 @@
-// Prepares the texels of the pages to be drawn, and completes them afterwards. Each row of these
-// dispatches is one draw.
+// Prepares the texels of the pages to be drawn, and completes them afterwards. The rows of these
+// dispatches take the draws in turn: they are light, and an indirect dispatch would cost more than idle rows do.
 
 // A page starts from its backup if that is up to date, and otherwise both start empty.
-@compute @workgroup_size(THREADS)
-fn clear_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let draw = &draws[workgroup.y].draw;
+fn clear_strip(number: u32, strip: u32, lane: u32) {
+    let draw = &draws[number].draw;
     let page = umbrage_slot_address(draw.slot);
     let backup = umbrage_slot_address(draw.still_slot);
     let keeps_still = (draw.kinds & STILL) == 0u;
-    let first = workgroup.x * STRIP_ROWS * umbrage_page_side();
+    let first = strip * STRIP_ROWS * umbrage_page_side();
     let end = min(first + STRIP_ROWS * umbrage_page_side(), umbrage_page_side() * umbrage_page_side());
     for (var texel = first + lane; texel < end; texel += THREADS) {
         var depth = 0u;
@@ -21,9 +20,15 @@ fn clear_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocatio
     }
 }
 
-@compute @workgroup_size(4u * THREADS)
-fn finish_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let draw = &draws[workgroup.y].draw;
+@compute @workgroup_size(THREADS)
+fn clear_pages(invocation: Invocation, @builtin(num_workgroups) grid: vec3u) {
+    for (var number = invocation.workgroup.y; number < atomicLoad(&tally.totals.draws); number += grid.y) {
+        clear_strip(number, invocation.workgroup.x, invocation.lane);
+    }
+}
+
+fn finish_page(number: u32, lane: u32) {
+    let draw = &draws[number].draw;
     if draw.still_slot != draw.slot && (draw.kinds & STILL) != 0u {
         let page = umbrage_slot_address(draw.slot);
         let backup = umbrage_slot_address(draw.still_slot);
@@ -34,7 +39,7 @@ fn finish_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocati
     if lane != 0u {
         return;
     }
-    let flags = atomicLoad(&draws[workgroup.y].flags);
+    let flags = atomicLoad(&draws[number].flags);
     let counts = &tally.lights[draw.page.light];
     if (flags & INCOMPLETE) == 0u {
         atomicStore(&slots[draw.slot].flags, flags);
@@ -49,4 +54,11 @@ fn finish_pages(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocati
     }
     atomicAdd(&tally.totals.unfinished, 1u);
     atomicAdd(&counts.pending, 1u);
+}
+
+@compute @workgroup_size(4u * THREADS)
+fn finish_pages(invocation: Invocation, @builtin(num_workgroups) grid: vec3u) {
+    for (var number = invocation.workgroup.y; number < atomicLoad(&tally.totals.draws); number += grid.y) {
+        finish_page(number, invocation.lane);
+    }
 }

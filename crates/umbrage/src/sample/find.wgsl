@@ -45,7 +45,7 @@ fn umbrage_find(receiver: UmbrageReceiver, coarser: i32) -> UmbrageFound {
         return umbrage_find_map(receiver, umbrage_frame.widening + coarser);
     }
     let found = umbrage_find_page(receiver, coarser);
-    if coarser == 0 {
+    if coarser == 0 || !umbrage_outgrows_pages() {
         return found;
     }
     return umbrage_strided(found, umbrage_level_at_step(receiver, umbrage_tables.step) + coarser - receiver.top);

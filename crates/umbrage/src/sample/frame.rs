@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec4, Vec2, Vec3};
 
 use super::layout::{self, Frame, LEAST_REACH_SQUARED, MAX_RADIUS_TEXELS};
-use super::softness::reach_past_seams;
+use super::softness::widest_in_pages;
 use super::{Storing, taps};
 use crate::config::{Config, Filter};
 use crate::plan::camera::Camera;
@@ -11,6 +11,8 @@ use crate::plan::pool::PoolLayout;
 use crate::plan::position;
 use crate::scene::Scene;
 use crate::scene::hero::HeroBox;
+use crate::scene::light::LightKind;
+use crate::scene::lights::LightEntry;
 use crate::view::View;
 
 /// Where the first sample lies in a pixel, in the standard patterns that WebGPU prescribes.
@@ -111,12 +113,20 @@ impl Frame {
     /// Adds what is known only once the scene has been sent.
     pub fn with_casters(mut self, scene: &Scene, cameras: &[Camera]) -> Self {
         let casters = scene.bounds();
-        // A lamp's coarsest page holds a whole face. A tile's border is next to nothing.
         let has_pages = self.storing == Storing::Pages as u32;
-        let border =
+        // A map has no coarser level, and a tile's border is next to nothing.
+        let room =
             f64::from(u32::from(has_pages) * self.border_texels) / f64::from(self.page_texels);
-        let crosses = |(_, entry)| reach_past_seams(entry, casters) > border;
-        self.crosses_seams = (self.band_texels > 0.0 && scene.lights.casting().any(crosses)).into();
+        let any = |is_so: &dyn Fn(&LightEntry) -> bool| {
+            u32::from(
+                self.band_texels > 0.0 && scene.lights.casting().any(|(_, entry)| is_so(entry)),
+            )
+        };
+        let outgrows_pages = any(&|entry| widest_in_pages(entry, casters) > room);
+        let has_flat_lamps = any(&|entry| {
+            matches!(entry.light.kind, LightKind::Disc { .. } | LightKind::Rectangle { .. })
+        });
+        (self.outgrows_pages, self.has_flat_lamps) = (outgrows_pages, has_flat_lamps);
         self.has_dither = (self.band_texels > 0.0 && scene.has_blended_casters()).into();
         for (view, camera) in self.views.iter_mut().zip(cameras).filter(|_| !casters.is_empty()) {
             view.casters_min = (casters.min - camera.eye).as_vec3();

@@ -53,7 +53,7 @@ fn umbrage_glance_at_page(receiver: UmbrageReceiver, window: UmbrageWindow, is_f
     let is_high = nearest.height.x > nearest.rise.x + UMBRAGE_PLAIN_HEIGHT_TEXELS * found.scale.depth_per_texel;
 
     let to_side = f32(umbrage_page_side()) / 2.0 - abs(found.texel - f32(umbrage_page_side()) / 2.0);
-    let leaves_face = umbrage_crosses_seams() && doublings > 0u && receiver.light.source.kind == UMBRAGE_CUBE
+    let leaves_face = umbrage_outgrows_pages() && doublings > 0u && receiver.light.source.kind == UMBRAGE_CUBE
         && min(to_side.x, to_side.y) < f32(umbrage_frame.border_texels * stride);
     let is_dark = select(doublings == 0u && bounds.is_covered && bounds.least_radius >= start, is_high && nearest.radius.x >= start, is_clear);
     let is_narrower = !is_first && select((bounds.most_radius <= UMBRAGE_HANDOVER * start), (nearest.radius.x < start), is_clear);
@@ -70,13 +70,14 @@ fn umbrage_glance(receiver: UmbrageReceiver, lean: UmbrageLean, from_eye: vec3f)
         return umbrage_glance_at_map(receiver, lean, spread, widest);
     }
     let finest = umbrage_level_at_step(receiver, umbrage_tables.step);
-    var level = finest + umbrage_last_band(widest / umbrage_page_scale(receiver, finest).world_per_texel);
+    var level = finest + min(umbrage_last_band(widest / umbrage_page_scale(receiver, finest).world_per_texel), umbrage_most_bands(receiver, finest));
     var passed = 1.0;
     // From the widest band down, for as long as they are empty.
     loop {
         let page = umbrage_page_at(receiver, min(level, receiver.top), vec2f());
         let window = umbrage_window(umbrage_found_on(page, receiver), lean, spread);
-        passed = select(umbrage_glance_at_page(receiver, window, level == finest, u32(level - page.level), widest), UMBRAGE_UNSURE, page.slot == 0u);
+        let doublings = select(0u, u32(level - page.level), umbrage_outgrows_pages());
+        passed = select(umbrage_glance_at_page(receiver, window, level == finest, doublings, widest), UMBRAGE_UNSURE, page.slot == 0u);
         level--;
         continuing {
             break if passed != 1.0 || level < finest;

@@ -105,14 +105,15 @@ shared_with_wgsl! {
         storing: u32,
         /// Levels by which a wide filter reads coarser. `level_bias` includes them.
         widening: i32,
-        /// Whether some penumbra may reach past the border of a cube's face.
-        crosses_seams: u32,
+        /// Whether some penumbra may be too wide for its light's coarsest page, and so need a strided window.
+        outgrows_pages: u32,
         /// Whether the soft filter may meet a blended caster.
         has_dither: u32,
-        _pad_0: u32,
+        /// Whether it may meet a disc or a rectangle.
+        has_flat_lamps: u32,
     }
 
-    /// A light. Its axes are the rows of `light_from_world`.
+    /// A light. Its axes are the rows of `light_from_world`. What every lookup reads comes first.
     struct Source {
         axis_x: Vec3,
         kind: u32,
@@ -120,27 +121,27 @@ shared_with_wgsl! {
         range: f32,
         axis_z: Vec3,
         cos_half_angle: f32,
+        cell: IVec3,
+        zoom: f32,
+        fraction: Vec3,
         strength: f32,
+        finest: i32,
+        top: i32,
+        bias_texels: f32,
+        normal_bias_texels: f32,
+        /// Two vectors across `axis_z`, from its centre to its rim. A sun's are at unit distance.
+        half_axes: Vec4,
+        outline: u32,
+        /// Which of the suns it is.
+        sun: u32,
+        /// A lamp's near plane. Its tiles hold this over the distance.
+        near: f32,
+        layers: u32,
+        version: u32,
         /// 0 without contact shadows.
         contact_length_heights: f32,
         contact_thickness_lengths: f32,
         contact_distance: f32,
-        cell: IVec3,
-        zoom: f32,
-        fraction: Vec3,
-        layers: u32,
-        finest: i32,
-        top: i32,
-        /// Which of the suns it is.
-        sun: u32,
-        version: u32,
-        bias_texels: f32,
-        normal_bias_texels: f32,
-        /// A lamp's near plane. Its tiles hold this over the distance.
-        near: f32,
-        outline: u32,
-        /// Two vectors across `axis_z`, from its centre to its rim. A sun's are at unit distance.
-        half_axes: Vec4,
     }
 
     /// Where one view's eye lies on one level of one sun.
@@ -173,9 +174,9 @@ impl TablesHeader {
     pub fn declaration(name: &str, word: &str) -> String {
         let (lights, eyes, eye_bytes) =
             (lights::MAX_LIGHTS, Self::EYES, Self::BYTES - Self::EYES_OFFSET);
-        let (sun_maps, tiles) = (Self::SUN_MAPS, Self::TILES);
+        let (sun_maps, tiles, quads) = (Self::SUN_MAPS, Self::TILES, size_of::<Source>() / 16);
         format!(
-            "struct {name} {{ step: u32, lights: array<UmbrageSource, {lights}>, \
+            "struct {name} {{ step: u32, lights: array<array<vec4u, {quads}>, {lights}>, \
              sun_maps: array<UmbrageSunMap, {sun_maps}>, tiles: array<u32, {tiles}>, \
              @size({eye_bytes}) eyes: array<UmbrageEyeOnLevel, {eyes}>, words: array<{word}> }}\n"
         )

@@ -99,7 +99,7 @@ fn umbrage_shade(receiver: UmbrageReceiver, surface: UmbrageSurface) -> f32 {
 
 fn umbrage_casts(light: u32, view: u32) -> bool {
     return light < umbrage_frame.light_count && view < umbrage_frame.view_count
-        && umbrage_tables.lights[light].kind != 0u;
+        && umbrage_source(light).kind != 0u;
 }
 
 // How much of a light reaches a surface, from 0 to 1. `position` is relative to the view's origin.

@@ -24,7 +24,6 @@ pub const SURFACE_WGSL: &str = include_str!("surface.wgsl");
 pub const DESCRIBE_WGSL: &str = include_str!("describe.wgsl");
 pub const UNSURE_WGSL: &str = include_str!("unsure.wgsl");
 pub const RESOLVE_WGSL: &str = include_str!("resolve.wgsl");
-pub const SIZE_REFINING_WGSL: &str = include_str!("size_refining.wgsl");
 pub const REFINE_WGSL: &str = include_str!("refine.wgsl");
 pub const MOMENTS_WGSL: &str = include_str!("moments.wgsl");
 pub const PICTURE_WGSL: &str = concat!(include_str!("picture.wgsl"), include_str!("inspect.wgsl"));

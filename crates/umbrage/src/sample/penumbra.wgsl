@@ -18,12 +18,16 @@ struct UmbrageOutline {
     is_box: bool,
 }
 
+fn umbrage_is_ball(receiver: UmbrageReceiver) -> bool {
+    return !umbrage_has_flat_lamps() || receiver.light.source.outline == UMBRAGE_BALL;
+}
+
 // A lamp's two half axes on the map, for a blocker one texel up.
 fn umbrage_half_axes(receiver: UmbrageReceiver) -> mat2x2f {
     let source = receiver.light.source;
     let aside = receiver.position.xy / receiver.position.z;
     let per_unit = 1.0 / receiver.position.z;
-    if source.outline == UMBRAGE_BALL {
+    if umbrage_is_ball(receiver) {
         // Off a face's axis, a ball is stretched outwards by the secant.
         let outwards = aside / (1.0 + sqrt(1.0 + dot(aside, aside)));
         return mat2x2f(vec2f(1.0, 0.0) + aside.x * outwards, vec2f(0.0, 1.0) + aside.y * outwards) * (source.half_axes.x * per_unit);
@@ -34,7 +38,7 @@ fn umbrage_half_axes(receiver: UmbrageReceiver) -> mat2x2f {
 }
 
 fn umbrage_is_box(receiver: UmbrageReceiver) -> bool {
-    return receiver.is_lamp && receiver.light.source.outline == UMBRAGE_RECTANGLE;
+    return umbrage_has_flat_lamps() && receiver.is_lamp && receiver.light.source.outline == UMBRAGE_RECTANGLE;
 }
 
 // How far the outline reaches from its centre, for a blocker one texel up.
@@ -43,7 +47,7 @@ fn umbrage_spread(receiver: UmbrageReceiver) -> f32 {
     if !receiver.is_lamp {
         return source.half_axes.x;
     }
-    if source.outline == UMBRAGE_BALL {
+    if umbrage_is_ball(receiver) {
         return source.half_axes.x * length(receiver.position) / (receiver.position.z * receiver.position.z);
     }
     let axes = umbrage_half_axes(receiver);

@@ -84,8 +84,12 @@ fn umbrage_face_of(v: vec3f) -> u32 {
     return select(across, u32(v.z < 0.0), size.z >= max(size.x, size.y));
 }
 
+fn umbrage_source(light: u32) -> UmbrageSource {
+    return umbrage_unpack_source(umbrage_tables.lights[light]);
+}
+
 fn umbrage_light(number: u32, view: u32) -> UmbrageLight {
-    let source = umbrage_tables.lights[number];
+    let source = umbrage_source(number);
     let camera = &umbrage_frame.views[view];
     return UmbrageLight(source, number, view, vec3f(camera.eye_cell - source.cell) + (camera.eye_fraction - source.fraction));
 }

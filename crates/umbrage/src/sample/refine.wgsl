@@ -22,23 +22,9 @@ fn next_unsure_turn(start: Spot, end: u32) -> u32 {
     return spot.turn;
 }
 
-@compute @workgroup_size(THREADS)
-fn refine(invocation: Invocation) {
-    let index = thread_index(invocation);
-    let counts = unsure_counts();
-    if index >= refining_threads(counts) {
-        return;
-    }
-    let last = arrayLength(&unsure) - 1u;
-    var spot = spot_of(unsure[min(select(last - (index - counts.y), index, index < counts.y), last)]);
-    var end = spot.turn + 1u;
-    if !are_all_listed(counts) {
-        let width = umbrage_frame.views[job.view].viewport.z;
-        spot = Spot(vec2u(index % width, index / width), select(UMBRAGE_MAX_SUNS, 0u, plan.sun_count > 0u));
-        // At a lowered resolution, the first pixel of each cell stands for it.
-        let has_lamps = HAS_LAMPS && all(spot.pixel % (1u << umbrage_screen_mask.header.halvings) == vec2u());
-        end = UMBRAGE_MAX_SUNS + select(0u, lamps_in_bin(bin_address(spot.pixel / UMBRAGE_TILE_PIXELS)), has_lamps);
-    }
+// Takes the turns of a pixel from the spot's up to `end`.
+fn refine_turns(first: Spot, end: u32) {
+    var spot = first;
     loop {
         spot.turn = next_unsure_turn(spot, end);
         if spot.turn < end {
@@ -47,6 +33,35 @@ fn refine(invocation: Invocation) {
         spot.turn++;
         continuing {
             break if spot.turn >= end;
+        }
+    }
+}
+
+// If the list was too short, every pixel is searched instead, which is slower and gives the same mask.
+@compute @workgroup_size(THREADS)
+fn refine(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
+    let size = umbrage_frame.views[job.view].viewport.zw;
+    let wide = atomicLoad(&tally.totals.unsure_spots[2u * job.view + 1u]);
+    let listed = wide + atomicLoad(&tally.totals.unsure_spots[2u * job.view]);
+    let last = arrayLength(&unsure) - 1u;
+    let is_whole = listed <= last + 1u;
+    let count = select(size.x * size.y, listed, is_whole);
+    var index = id.x;
+    loop {
+        var spot = spot_of(unsure[min(select(last - (index - wide), index, index < wide), last)]);
+        var end = spot.turn + 1u;
+        if !is_whole && index < count {
+            spot = Spot(vec2u(index % size.x, index / size.x), select(UMBRAGE_MAX_SUNS, 0u, plan.sun_count > 0u));
+            // At a lowered resolution, the first pixel of each cell stands for it.
+            let has_lamps = HAS_LAMPS && all(spot.pixel % (1u << umbrage_screen_mask.header.halvings) == vec2u());
+            end = UMBRAGE_MAX_SUNS + select(0u, lamps_in_bin(bin_address(spot.pixel / UMBRAGE_TILE_PIXELS)), has_lamps);
+        }
+        if index < count {
+            refine_turns(spot, end);
+        }
+        index += max(workgroups.x, 1u) * THREADS;
+        continuing {
+            break if index >= count;
         }
     }
 }

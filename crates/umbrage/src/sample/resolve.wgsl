@@ -3,7 +3,8 @@
 fn first_byte(spot: Spot, light: UmbrageLight, is_lamp: bool, surface: UmbrageSurface, wanted_texel: f32) -> u32 {
     let smoothed = smoothed_at(vec2i(spot.pixel), light, surface, wanted_texel);
     let receiver = umbrage_receiver_as(is_lamp, light, smoothed.from_eye, wanted_texel);
-    if !umbrage_is_soft() {
+    // A glance at a lamp's tile seldom tells, so a list would hold nearly every byte.
+    if !umbrage_is_soft() || (is_lamp && umbrage_has_maps()) {
         return umbrage_mask_byte(light, umbrage_shade(receiver, smoothed));
     }
     let visibility = umbrage_shade_quickly(receiver, smoothed);

@@ -21,7 +21,7 @@ fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver 
 // A strided window is wider than the border of a cube's face. Near a seam it reads the
 // faces beyond too, and each counts by its share of the kernel.
 fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, number: i32, given: UmbrageBand, noise: vec2f) -> UmbrageCover {
-    let may_cross = receiver.is_lamp && umbrage_crosses_seams();
+    let may_cross = receiver.is_lamp && umbrage_outgrows_pages();
     let to_seams = receiver.position.z - abs(receiver.position.xy);
     var band = given;
     var texel = 0.0;
@@ -69,9 +69,14 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, nu
     return UmbrageCover(shares * weights / max(dot(weights, vec3f(1.0)), 1e-6), radius);
 }
 
+// Besides the first, which lies on level `finest`.
+fn umbrage_most_bands(receiver: UmbrageReceiver, finest: i32) -> i32 {
+    return select(receiver.top - finest, UMBRAGE_MAX_BANDS, umbrage_has_maps() || umbrage_outgrows_pages());
+}
+
 fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound) -> f32 {
     let widest = umbrage_widest_penumbra(receiver, umbrage_spread(receiver), surface.from_eye);
-    let last_band = umbrage_last_band(widest / finest.scale.world_per_texel);
+    let last_band = min(umbrage_last_band(widest / finest.scale.world_per_texel), umbrage_most_bands(receiver, finest.level));
     // The light that passes the bands so far, and the share of it that narrower ones seem to leave.
     var passed = 1.0;
     var left = 1.0;

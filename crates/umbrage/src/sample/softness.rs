@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::layout::Frame;
 use crate::plan::bounds::Bounds;
+use crate::plan::clipmap;
 use crate::scene::light::{LightKind, Projection};
 use crate::scene::lights::LightEntry;
 
@@ -25,10 +26,11 @@ macro_rules! switches {
 }
 
 /// Each as off, as on, and as the frame has it.
-const SWITCHES: [[&str; 3]; 4] = switches!(
+const SWITCHES: [[&str; 3]; 5] = switches!(
     "is_soft": "band_texels > 0.0",
     "is_turning": "noise_shift.x > 0.0",
-    "crosses_seams": "crosses_seams != 0u",
+    "outgrows_pages": "outgrows_pages != 0u",
+    "has_flat_lamps": "has_flat_lamps != 0u",
     "has_dither": "has_dither != 0u"
 );
 
@@ -39,14 +41,15 @@ impl Softness {
         Self([
             frame.band_texels > 0.0,
             frame.noise_shift.x > 0.0,
-            frame.crosses_seams != 0,
+            frame.outgrows_pages != 0,
+            frame.has_flat_lamps != 0,
             frame.has_dither != 0,
         ])
     }
 
     /// All that marking depends on.
     pub fn for_marking(frame: &Frame) -> Self {
-        Self([frame.band_texels > 0.0, false, false, false])
+        Self([frame.band_texels > 0.0, false, false, frame.has_flat_lamps != 0, false])
     }
 
     pub fn variant(self) -> u32 {
@@ -63,20 +66,26 @@ impl Softness {
     }
 }
 
-/// How far past the side of a cube's face a light's penumbrae can reach, as a share of that side.
-pub fn reach_past_seams(entry: &LightEntry, casters: Bounds) -> f64 {
-    let Projection::Lamp(lamp) = entry.projection else { return 0.0 };
+/// The greatest radius of a light's penumbrae, as a share of the side of its coarsest page.
+pub fn widest_in_pages(entry: &LightEntry, casters: Bounds) -> f64 {
+    let lamp = match entry.projection {
+        Projection::Lamp(lamp) => lamp,
+        Projection::Sun(direction) => {
+            // That page is as wide as the casters.
+            let half = casters.rotated(clipmap::light_from_world(direction)).half();
+            let spread = (entry.light.angular_diameter_rad / 2.0).tan();
+            return spread * half.z / half.truncate().max_element();
+        }
+    };
     let size = match entry.light.kind {
         LightKind::Rectangle { size: [first, second], .. } => first.hypot(second) / 2.0,
         _ => entry.light.radius,
     };
-    if !lamp.is_cube() || size == 0.0 {
-        return 0.0;
-    }
     let from_lamp = Bounds { min: casters.min - lamp.position, max: casters.max - lamp.position };
     let Bounds { min, max } = from_lamp.rotated(lamp.light_from_world);
     // On no face is a caster less deep than this.
     let nearest = min.max(-max).max(DVec3::ZERO).max_element();
-    // A face is 2 wide, and at its side the light is seen stretched by the secant of 45°.
-    size * SQRT_2 / 2.0 * (1.0 / nearest - 1.0 / lamp.range)
+    // A face is 2 wide, and at its side the light is seen stretched by up to the secant of 45°.
+    let stretched = size * lamp.zoom * SQRT_2 / 2.0;
+    if size == 0.0 { 0.0 } else { stretched * (1.0 / nearest - 1.0 / lamp.range) }
 }

@@ -42,21 +42,6 @@ fn list_unsure(spot: Spot, is_wide: bool) {
     }
 }
 
-// Narrow, then wide.
-fn unsure_counts() -> vec2u {
-    return vec2u(atomicLoad(&tally.totals.unsure_spots[2u * job.view]), atomicLoad(&tally.totals.unsure_spots[2u * job.view + 1u]));
-}
-
-// If not, every pixel is searched for unsure bytes instead, which is slower and gives the same mask.
-fn are_all_listed(counts: vec2u) -> bool {
-    return counts.x + counts.y <= arrayLength(&unsure);
-}
-
-fn refining_threads(counts: vec2u) -> u32 {
-    let size = umbrage_frame.views[job.view].viewport.zw;
-    return select(size.x * size.y, counts.x + counts.y, are_all_listed(counts));
-}
-
 // The word of a mask that holds a spot's byte, which is number `turn % 4`.
 fn address_of(spot: Spot) -> u32 {
     let header = &umbrage_screen_mask.header;

@@ -128,7 +128,7 @@ fn umbrage_bounds_of(window: UmbrageWindow, stored: vec2u) -> UmbrageBounds {
 
 // Of a window on a page whose texels stand for `stride` true ones each.
 fn umbrage_window_depths(page: u32, middle: vec2f, stride: u32) -> vec2u {
-    let across = min(stride, umbrage_cells_across());
+    let across = select(1u, min(stride, umbrage_cells_across()), stride > 1u);
     var stored = vec2u(0xffffffffu, 0u);
     var at = vec2u();
     loop {
