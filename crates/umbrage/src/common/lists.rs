@@ -73,6 +73,8 @@ impl Trial {
 pub struct Lists {
     pub items: Storage,
     pub pairs: Storage,
+    /// What the stages after drawing need of `items`, which are free by then.
+    pub lent_bytes: u64,
     pub sizes: UVec4,
     /// The most that any frame was expected to need.
     expected: Lengths,
@@ -95,6 +97,7 @@ impl Lists {
         Self {
             items: Storage::new(device, "lists", "array<vec2u>", 0),
             pairs: Storage::new(device, "pairs", "array<Pair>", 0),
+            lent_bytes: 0,
             sizes: UVec4::ZERO,
             expected: [0; _],
             trial: None,
@@ -155,7 +158,7 @@ impl Lists {
         });
         self.sizes = UVec4::from(std::array::from_fn(|list| lengths[list] as u32));
         let items = u64::from(self.sizes.element_sum());
-        self.items.resize(device, items * size_of::<UVec2>() as u64);
+        self.items.resize(device, self.lent_bytes.max(items * size_of::<UVec2>() as u64));
         self.pairs.resize(device, lengths[PAIRS] * size_of::<Pair>() as u64);
     }
 
@@ -177,7 +180,12 @@ impl Lists {
         for (list, tickets) in QUOTA_LISTS.into_iter().zip(totals.quota_tickets) {
             lengths[list] = lengths[list].max(tickets.0.into());
         }
-        self.needed = greater(self.needed, lengths);
+        // A full list hides work from those after it.
+        let quotas = self.quotas().to_array();
+        let was_full =
+            QUOTA_LISTS.iter().zip(quotas).any(|(list, quota)| lengths[*list] > quota.into());
+        let doubt = if was_full && totals.unfinished.0 != 0 { 2 } else { 1 };
+        self.needed = greater(self.needed, lengths.map(|length| doubt * length));
         if let Some(trial) = &mut self.trial {
             trial.learn(serial, lengths, totals.draws.0);
         }

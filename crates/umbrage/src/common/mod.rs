@@ -100,7 +100,7 @@ impl Common {
                 Storage::with_usage(device, "dispatches", "array<Dispatch>", 0, indirect)
             }),
             lists: Lists::new(device),
-            penumbrae: Penumbrae::new(device),
+            penumbrae: Penumbrae::default(),
             bins: Storage::new(device, "bins", "array<u32>", 0),
             view_jobs: vec![],
         }
@@ -115,7 +115,7 @@ impl Common {
         self.tables.replace(&self.device, TablesHeader::BYTES + word_bytes);
         self.draws.replace(&self.device, 0);
         self.lists = Lists::new(&self.device);
-        self.penumbrae = Penumbrae::new(&self.device);
+        self.penumbrae = Penumbrae::default();
         self.lamps_written = None;
         self.generation += 1;
     }
@@ -197,7 +197,6 @@ impl Common {
 
     pub fn list_bytes(&self) -> u64 {
         self.lists.bytes()
-            + self.penumbrae.list.bytes()
             + self.bins.bytes()
             + self.dispatches.iter().map(Storage::bytes).sum::<u64>()
     }

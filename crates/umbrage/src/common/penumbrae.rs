@@ -1,11 +1,12 @@
 //! The list of a screen mask's penumbrae, and the dispatches that work them out.
 
 use super::layout::Totals;
+use super::lists::Lists;
 use super::screen::mask_kernel;
 use super::{Common, FrameInput};
-use crate::gpu::buffer::{self, Storage};
+use crate::gpu::buffer;
 use crate::gpu::jobs::THREADS;
-use crate::gpu::kernel::{Binding, joined};
+use crate::gpu::kernel::{Binding, Resource, joined};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::{REFINE_WGSL, ScreenMask, Softness, Storing, UNSURE_WGSL};
 use crate::view::{MAX_VIEWS, View};
@@ -17,8 +18,8 @@ const MOST_WORKGROUPS: u64 = 65535;
 const HAS_LAMPS_WGSL: [&str; 2] = ["const HAS_LAMPS = false;\n", "const HAS_LAMPS = true;\n"];
 
 /// Views use it one after another. A list that is too short only costs time.
+#[derive(Default)]
 pub struct Penumbrae {
-    pub list: Storage,
     /// For each view, in the last frame that was read back.
     spots: Option<[u64; MAX_VIEWS]>,
 }
@@ -28,10 +29,6 @@ fn pixels_of(view: &View) -> u64 {
 }
 
 impl Penumbrae {
-    pub fn new(device: &wgpu::Device) -> Self {
-        Self { list: Storage::new(device, "unsure", "array<u32>", 0), spots: None }
-    }
-
     pub fn learn(&mut self, totals: &Totals) {
         let count = |index: usize| u64::from(totals.unsure_spots[index].0);
         self.spots = Some(std::array::from_fn(|view| count(2 * view) + count(2 * view + 1)));
@@ -44,7 +41,8 @@ impl Penumbrae {
         expected.clamp(pixels.div_ceil(32), MOST_SPOTS_PER_PIXEL * pixels)
     }
 
-    pub fn fit(&mut self, device: &wgpu::Device, input: &FrameInput) {
+    /// The list borrows the culling lists' buffer, so this goes before they are fitted.
+    pub fn fit(&self, device: &wgpu::Device, lists: &mut Lists, input: &FrameInput) {
         let bytes = |spare| {
             let views = input.views.iter().enumerate();
             let masked = views.filter(|(_, view)| view.mask.is_some() && input.config.is_soft());
@@ -52,13 +50,17 @@ impl Penumbrae {
             (4 * spots.max().unwrap_or(0)).min(buffer::max_bytes(device))
         };
         let [needed, roomy] = [1, 4].map(bytes);
-        if self.list.bytes() < needed {
-            self.list.replace(device, roomy);
+        if lists.lent_bytes < needed {
+            lists.lent_bytes = roomy;
         }
     }
 }
 
 impl Common {
+    pub(super) fn unsure_binding(&self) -> Binding<'_> {
+        Binding::new("unsure", "array<u32>", Resource::Write(&self.lists.items.buffer))
+    }
+
     pub(super) fn refine_mask(
         &self,
         recorder: &mut Recorder,
@@ -80,7 +82,7 @@ impl Common {
                 );
         recorder.dispatch(
             kernel.with_finite_loops(),
-            &joined::<12>(&bindings, &[self.penumbrae.list.write()]),
+            &joined::<12>(&bindings, &[self.unsure_binding()]),
             Grid::Cells(workgroups.min(MOST_WORKGROUPS) as u32, 1, 1),
         );
     }

@@ -42,7 +42,7 @@ impl Common {
             bin_words += across * down * (1 + input.scene.lights.lamp_words());
         }
         self.bins.grow(&self.device, 4 * u64::from(bin_words));
-        self.penumbrae.fit(&self.device, input);
+        self.penumbrae.fit(&self.device, &mut self.lists, input);
     }
 
     /// For kernels that read a view's depth, and write bins or requests.
@@ -92,7 +92,7 @@ impl Common {
             }
             let bindings = self.mask_bindings(jobs.job(job), view, mask.storage.write());
             Self::describe_mask(recorder, &bindings, job.count * u32::from(has_lamps));
-            let bindings = joined::<12>(&bindings, &[self.penumbrae.list.write()]);
+            let bindings = joined::<12>(&bindings, &[self.unsure_binding()]);
             let [across, down] = tiles_of(view.size()).map(|tiles| 2 * tiles);
             for (name, is_needed) in
                 [("resolve_suns", !lights.suns.is_empty()), ("resolve_lamps", has_lamps)]
