@@ -39,8 +39,8 @@ impl Settings {
             return Err(SettingsError::TooLarge);
         }
         let (text, ..) = encoding_rs::UTF_8.decode(bytes.as_ref());
-        read::settings(&text).map_err(|read::Mistake { offset, message }| {
-            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        read::settings(&text).map_err(|read::Mistake { span, message }| {
+            let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
             SettingsError::Mistake { line, message }
         })
     }

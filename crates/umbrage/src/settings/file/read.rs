@@ -1,6 +1,7 @@
 //! From TOML to checked settings, with the place of any mistake.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
@@ -16,7 +17,7 @@ type Entry<'a> = (Spanned<DeString<'a>>, Value<'a>);
 #[derive(Clone)]
 pub struct Mistake {
     /// In bytes from the start of the text.
-    pub offset: usize,
+    pub span: Range<usize>,
     pub message: String,
 }
 
@@ -33,18 +34,41 @@ impl From<toml::de::Error> for Mistake {
         ];
         let message = (plain_words.iter())
             .fold(error.message().to_owned(), |text, (from, to)| text.replacen(from, to, 1));
-        Self { offset: error.span().map_or(0, |span| span.start), message }
+        Self { span: error.span().unwrap_or(0..0), message }
     }
 }
 
 pub fn settings(text: &str) -> Result<Settings, Mistake> {
+    checked(text).map_err(|mut mistake| {
+        mistake.message.extend(allowed_at(text, &mistake).map(|allowed| format!("; {allowed}")));
+        mistake
+    })
+}
+
+/// The choices or the range of a key whose value has the wrong type. Only a wrong value of the right type
+/// is told those, so some are tried in its place.
+fn allowed_at(text: &str, Mistake { span, message }: &Mistake) -> Option<String> {
+    if !message.starts_with("invalid") && !message.starts_with("expected a name") {
+        return None;
+    }
+    let (before, after) = (text.get(..span.start)?, text.get(span.end..)?);
+    ["''", "0", "4294967295"].into_iter().find_map(|stand_in| {
+        let told = checked(&[before, stand_in, after].concat()).err();
+        let message = told.filter(|told| told.span.start == span.start)?.message;
+        let choices = message.strip_prefix("unknown choice ``, expected ");
+        (choices.map(|choices| format!("it must be {choices}")))
+            .or_else(|| Some(message.split_once(", but is")?.0.to_owned()))
+    })
+}
+
+fn checked(text: &str) -> Result<Settings, Mistake> {
     let mut table = folded_table(DeTable::parse(text)?.into_inner().into_iter().collect(), &[])?;
     // The two parts are read apart, because serde loses places and choices in a flattened struct.
     let lights_value = table.remove("lights").unwrap_or_else(|| table_value(DeTable::new()));
     let key_offsets: Vec<_> = table.keys().map(|key| key.span().start).collect();
     let config_value = table_value(table);
     let config: Config = deserialize(&config_value).map_err(|mut mistake| {
-        if key_offsets.contains(&mistake.offset) && mistake.message.starts_with("unknown key") {
+        if key_offsets.contains(&mistake.span.start) && mistake.message.starts_with("unknown key") {
             mistake.message += ", `lights`";
         }
         mistake
@@ -86,7 +110,7 @@ fn placed(error: Error, root: &Value, table_path: &[&str]) -> Mistake {
     let dotted_key = message.split(' ').next().unwrap_or_default();
     let path = table_path.iter().copied().chain(dotted_key.split('.'));
     let nearest = path.fold(root, |value, key| value.get_ref().get(key).unwrap_or(value));
-    Mistake { offset: nearest.span().start, message }
+    Mistake { span: nearest.span(), message }
 }
 
 /// Puts keys and choices in lower case, and joins tables whose headings then agree. `path` leads to the
@@ -141,5 +165,5 @@ fn folded_value<'a>(group: Vec<Entry<'a>>, path: &[&str]) -> Result<DeValue<'a>,
 }
 
 fn at(key: &Spanned<DeString>, problem: &str) -> Mistake {
-    Mistake { offset: key.span().start, message: format!("`{}` {problem}", key.get_ref()) }
+    Mistake { span: key.span(), message: format!("`{}` {problem}", key.get_ref()) }
 }
