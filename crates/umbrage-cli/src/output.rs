@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::{
     DynamicImage, ImageFormat,
     codecs::{jpeg::JpegEncoder, png::PngEncoder},
@@ -25,11 +25,23 @@ impl Output {
         let output = Self(path.to_owned());
         output.explain(if path.is_dir() {
             Err(io::ErrorKind::IsADirectory.into())
+        } else if path.metadata().is_ok_and(|older| older.permissions().readonly()) {
+            // A rename would replace it all the same, behind the back of version control.
+            Err(io::Error::other("it is read-only"))
         } else if output.is_stream() {
             Ok(())
         } else {
             temporary_beside(&output.destination()).map(drop)
         })?;
+        Ok(output)
+    }
+
+    /// The same for a picture. A name such as `scene.glb` or `out.exr` is a slip, and must not get a PNG.
+    pub fn check_picture(path: &Path) -> Result<Self> {
+        let output = Self::check(path)?;
+        let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+        let problem = "a picture's name must end in .png, .jpg or .jpeg";
+        ensure!(is_png || output.is_jpeg(), "cannot write {}: {problem}", path.display());
         Ok(output)
     }
 
@@ -62,6 +74,9 @@ impl Output {
         }
         let destination = self.destination();
         let mut file = temporary_beside(&destination)?;
+        if let Ok(older) = destination.metadata() {
+            file.as_file().set_permissions(older.permissions())?;
+        }
         file.write_all(bytes)?;
         // Otherwise a power cut could keep the new name and lose what it names.
         file.as_file().sync_all()?;

@@ -89,8 +89,8 @@ impl Render {
         share_rays(&mut settings.config, samples);
         let sequence = Sequence::parse(&self.output);
         let output = |frame| match &sequence {
-            Some(sequence) => Output::check(&sequence.path(frame)),
-            None => Output::check(&self.output),
+            Some(sequence) => Output::check_picture(&sequence.path(frame)),
+            None => Output::check_picture(&self.output),
         };
         let loses_alpha = output(0)?.is_jpeg() && show == Show::Catcher;
         ensure!(!loses_alpha, "--view catcher needs a PNG, since a JPEG has no alpha channel");

@@ -64,10 +64,11 @@ impl ShadowOptions {
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        let Settings { mut config, mut lights } =
-            self.settings.as_deref().map(read_settings).transpose()?.unwrap_or_default();
+        let file = self.settings.as_deref().map(read_settings).transpose()?.unwrap_or_default();
+        // A look that was tuned under one technique may be rendered under another.
+        let technique = choice(&self.technique)?.unwrap_or(file.config.technique);
+        let Settings { mut config, mut lights } = file.for_technique(technique);
         lights.entries_mut().for_each(|entry| *entry = self.for_every_light().or(entry));
-        config.technique = choice(&self.technique)?.unwrap_or(config.technique);
         config.quality = choice(&self.quality)?.unwrap_or(config.quality);
         config.filter = choice(&self.filter)?.or(config.filter);
         config.budget_mib = self.budget_mib.or(config.budget_mib);

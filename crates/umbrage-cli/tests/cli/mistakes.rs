@@ -61,6 +61,29 @@ fn bad_options_are_named() {
     sandbox.refuses("render stage.glb -o absent/out.png", "cannot write absent/out.png");
     sandbox.refuses("render stage.glb -o .", "cannot write .");
     sandbox.refuses("render stage.glb", "--output");
+    for command in [
+        "render stage.glb -o stage.glb",
+        "render stage.glb -o a.exr",
+        "compare stage.glb -o stage.glb",
+    ] {
+        sandbox.refuses(command, "must end in .png, .jpg or .jpeg");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_read_only_file_is_refused_and_a_private_one_stays_private() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    let sandbox = Stage::new().sandbox().with_file("out.png", "older");
+    let (path, arguments) =
+        (sandbox.path("out.png"), "render stage.glb --size 8x8 --quality off -o out.png");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    sandbox.refuses(arguments, "out.png: it is read-only");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    sandbox.run(arguments);
+    assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(sandbox.picture("out.png").width(), 8);
 }
 
 #[test]

@@ -127,7 +127,9 @@ fn options_override_a_settings_file_that_windows_saved() {
     let sandbox = Stage::new().sandbox().with_file("settings.toml", settings);
     let arguments = format!("{ARGUMENTS} --settings settings.toml");
     assert_eq!(shadow_pixels(&sandbox.mask(&arguments)), 0);
-    assert_shadow_from_row(&sandbox.mask(&format!("{arguments} --quality low")), TOP);
+    for options in ["--quality low", "--quality low --technique classic"] {
+        assert_shadow_from_row(&sandbox.mask(&format!("{arguments} {options}")), TOP);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! An empty folder to run the tool in.
 
-use std::{fs, process::Command};
+use std::{fs, path::PathBuf, process::Command};
 
 use image::{DynamicImage, GrayImage};
 use serde_json::Value;
@@ -13,8 +13,12 @@ impl Sandbox {
         Self(TempDir::new().unwrap())
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn with_file(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        fs::write(self.0.path().join(name), bytes).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
         self
     }
 
@@ -63,7 +67,7 @@ impl Sandbox {
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
+        fs::read(self.path(name)).unwrap()
     }
 
     pub fn picture(&self, name: &str) -> DynamicImage {
@@ -74,7 +78,7 @@ impl Sandbox {
         serde_json::from_slice(&self.read(name)).unwrap()
     }
 
-    fn files(&self) -> Vec<(std::path::PathBuf, Vec<u8>)> {
+    fn files(&self) -> Vec<(PathBuf, Vec<u8>)> {
         let paths = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().path());
         let mut files: Vec<_> = paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect();
         files.sort();

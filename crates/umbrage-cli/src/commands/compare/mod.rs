@@ -92,7 +92,7 @@ impl Compare {
         if let Some([w, h]) = given_size.filter(|&given_size| given_size != size) {
             bail!("the truth is {w}x{h}, but --size is {width}x{height}");
         }
-        let output = Output::check(&self.output)?;
+        let output = Output::check_picture(&self.output)?;
         let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
         let scene = self.options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, self.light)?;

@@ -58,7 +58,7 @@ impl SoftOptions {
         Ok(SoftJudge {
             options: self,
             given: self.soft_truth.as_ref().map(read).transpose()?,
-            truth_output: self.save_soft_truth.as_deref().map(Output::check).transpose()?,
+            truth_output: self.save_soft_truth.as_deref().map(Output::check_picture).transpose()?,
         })
     }
 }
