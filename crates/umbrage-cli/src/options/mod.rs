@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-mod scene;
+pub mod scene;
 pub mod shadows;
 pub mod values;
 

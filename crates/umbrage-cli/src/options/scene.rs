@@ -105,18 +105,23 @@ impl FileOptions {
             clip: self.clip.clone(),
             ..LoadOptions::default()
         };
-        let mut scene = spinning("loading", || umbrage_scene::load_with(name, &options))?;
-        let suns = scene.lights.iter_mut().enumerate().filter(|(_, it)| it.is_sun() && it.casts);
-        let mut spare = suns.skip(MAX_SUNS).peekable();
-        if let Some((first, _)) = spare.peek() {
-            let note =
-                format!("only {MAX_SUNS} suns can cast, so from light {first} on they do not");
-            scene.notes.push(note);
-        }
-        spare.for_each(|(_, sun)| sun.casts = false);
+        let scene = spinning("loading", || load_scene(name, &options))?;
         scene.notes.iter().for_each(|note| eprintln!("note: {note}"));
         Ok(scene)
     }
+}
+
+/// Loads a scene with no more casting suns than the library has room for.
+pub fn load_scene(name: &Path, options: &LoadOptions) -> Result<Scene> {
+    let mut scene = umbrage_scene::load_with(name, options)?;
+    let suns = scene.lights.iter_mut().enumerate().filter(|(_, it)| it.is_sun() && it.casts);
+    let mut spare = suns.skip(MAX_SUNS).peekable();
+    if let Some((first, _)) = spare.peek() {
+        let note = format!("only {MAX_SUNS} suns can cast, so from light {first} on they do not");
+        scene.notes.push(note);
+    }
+    spare.for_each(|(_, sun)| sun.casts = false);
+    Ok(scene)
 }
 
 /// Fails unless the scene has a light of that index.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use umbrage::HeroBox;
-use umbrage_scene::Light;
+use umbrage_scene::{Light, Scene};
 use wgpu::{BindingResource, BufferUsages};
 
 use super::{Lighting, Renderer, Targets};
@@ -14,17 +14,17 @@ use crate::{
 };
 
 impl Renderer {
-    /// Replaces the lights, the shadows' settings and the hero. The lights are `own`, which the scene began
-    /// with, and over and after those `placed`, which no animation moves. After an error, call it again
+    /// Replaces the lights, the shadows' settings and the hero. The lights are those of the `original`
+    /// scene, and over and after those `placed`, which no animation moves. After an error, call it again
     /// with what last worked.
     pub fn edit(
         &mut self,
-        own: &[Light],
+        original: &Scene,
         placed: &BTreeMap<usize, Light>,
         settings: &umbrage::Settings,
         hero: Option<HeroChoice>,
     ) -> Result<()> {
-        self.scene.lights = own.to_vec();
+        self.scene.restore_lights(original);
         for (&index, &light) in placed {
             match self.scene.lights.get_mut(index) {
                 Some(old) => *old = light,

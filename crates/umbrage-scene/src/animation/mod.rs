@@ -195,6 +195,17 @@ impl Scene {
         animation.list_what_moves();
     }
 
+    /// Takes back the lights of the scene that this one is a copy of, and all that moves them.
+    pub fn restore_lights(&mut self, original: &Self) {
+        let is_light = |it: &Attachment| matches!(it, Attachment::Light { .. });
+        let (own, first) = (&mut self.animation, &original.animation);
+        own.rig.attachments.retain(|it| !is_light(it));
+        own.rig.attachments.extend(first.rig.attachments.iter().filter(|it| is_light(it)).cloned());
+        own.drive = first.drive;
+        own.moving_lights.clone_from(&first.moving_lights);
+        self.lights.clone_from(&original.lights);
+    }
+
     /// The time after which the longest clip, orbit or motion repeats, or 0 if nothing moves.
     pub fn period_s(&self) -> f64 {
         let Animation { orbits, drive, .. } = &self.animation;

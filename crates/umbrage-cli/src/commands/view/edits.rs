@@ -77,6 +77,11 @@ impl Edits {
         [self.look.clone()].into_iter().chain(compared).map(in_force).collect()
     }
 
+    /// Whether there is any that a settings file cannot hold.
+    pub fn reach_into_scene(&self) -> bool {
+        self.look.hero.is_some() || !self.changed.is_empty() || !self.added.is_empty()
+    }
+
     /// The changed and the added lights, by number.
     pub fn placed(&self, own_lights: usize) -> BTreeMap<usize, Light> {
         let added = (own_lights..).zip(self.added.iter().map(|(light, _)| *light));

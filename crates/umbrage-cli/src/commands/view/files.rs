@@ -61,7 +61,13 @@ impl Viewer {
     pub fn save_settings(&mut self, path: &Path) -> Result<()> {
         Output::check(path)?.write_text(&self.edits.look.settings_in_force().to_toml())?;
         self.adopt_settings_file(path, true);
-        self.tell(format!("Saved {}", path.display()));
+        let left_out = match self.edits.reach_into_scene() {
+            true => {
+                ", without the hero and the lights that were added or changed: those belong to the scene"
+            }
+            false => "",
+        };
+        self.tell(format!("Saved {}{left_out}", path.display()));
         Ok(())
     }
 
@@ -80,7 +86,7 @@ impl Viewer {
 
     /// Saves the picture once it has all its samples. Playback stops for that.
     pub fn save_picture(&mut self, path: &Path) -> Result<()> {
-        Output::check(path)?;
+        Output::check_picture(path)?;
         (self.files.waiting_picture, self.is_playing) = (Some(path.into()), false);
         Ok(())
     }
@@ -106,7 +112,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// The options that give `render` this camera, sun and time.
+    /// The options that give `render` this camera, sun, time and floor.
     pub fn render_options(&self) -> Option<String> {
         let camera = self.shot.as_ref()?.camera;
         let pivot = self.orbit.unwrap_or(Orbit::new(camera, &self.stage.bounds)).pivot();
@@ -124,6 +130,9 @@ impl Viewer {
             (0..self.light_count()).map(|index| self.light(index)).find(|it| it.is_sun())
         {
             options += &format!(" --sun {}", list(sun.direction()));
+        }
+        if self.stage.has_ground {
+            options += " --ground";
         }
         Some(options)
     }

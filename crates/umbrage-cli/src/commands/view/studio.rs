@@ -10,7 +10,7 @@ use anyhow::Result;
 use image::RgbaImage;
 use umbrage::{Config, HeroBox, LightRules, Report, Technique};
 use umbrage_reference::{Hit, Tracer};
-use umbrage_renderer::{Frame, Gpu, Lookup, Mean, Overlay, Renderer, Settings, Show};
+use umbrage_renderer::{Frame, Gpu, Lookup, Mean, Overlay, Renderer, Room, Settings, Show};
 use umbrage_scene::{Bounds, Camera, Light, Ray, Scene};
 
 use super::{edits::Edits, maps_view::MapsView};
@@ -98,7 +98,8 @@ struct Still {
 impl Studio {
     pub fn new(path: &Path, scene: Scene, mut settings: Settings) -> Result<Self> {
         // The technique can change, so the device gets all that any of them can use.
-        let gpu = Gpu::open(&Config { technique: Technique::Traced, ..Config::default() })?;
+        let traced = Config { technique: Technique::Traced, ..Config::default() };
+        let gpu = Gpu::open_with(&traced, Room::for_scene(&scene))?;
         let first = umbrage::Settings { config: settings.config.clone(), lights: settings.lights };
         // Renderers begin with the scene's own lights, which sets the same exposure in each.
         (settings.lights, settings.size) = (LightRules::default(), [1, 1]);
@@ -181,8 +182,8 @@ impl Studio {
     }
 
     fn apply(&mut self, edits: &Edits) -> Result<()> {
-        let own = &self.stage.outline.lights;
-        let (sides, placed) = (edits.sides(own.len()), edits.placed(own.len()));
+        let own_lights = self.scene.lights.len();
+        let (sides, placed) = (edits.sides(own_lights), edits.placed(own_lights));
         self.renderers.truncate(sides.len());
         for (side, look) in sides.iter().enumerate() {
             if side == self.renderers.len() {
@@ -191,7 +192,7 @@ impl Studio {
                 let settings = Settings { lookup: Lookup::Mask, ..self.settings.clone() };
                 self.renderers.push(Renderer::new(&self.gpu, self.scene.clone(), settings)?);
             }
-            self.renderers[side].edit(own, &placed, &look.settings, look.hero)?;
+            self.renderers[side].edit(&self.scene, &placed, &look.settings, look.hero)?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::{fs, path::Path, sync::Arc};
 
 use glam::{DVec2, DVec3, dvec2};
 use image::RgbaImage;
+use serde_json::json;
 use umbrage::{Config, Filter, LightSettings, Quality, Technique};
 use umbrage_renderer::{Lookup, Settings, Terminator};
 use umbrage_scene::{Light, Motion};
@@ -268,4 +269,48 @@ fn time_loops_and_an_edit_leaves_the_animation_where_it_is() {
     );
     viewer.step(viewer.stage.period_s - 18.0);
     assert_eq!(viewer.picture(), start);
+}
+
+#[test]
+fn a_dropped_scene_may_have_a_fifth_sun_and_undo_gives_a_light_back_to_its_animation() {
+    let (_thread, mut viewer) = cornell(Motion::Still);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("suns.gltf");
+    // Two key times, and two places that are a unit apart along X.
+    let keys = [0.0_f32, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
+    fs::write(folder.path().join("keys.bin"), bytemuck::bytes_of(&keys)).unwrap();
+    let node = |light: u32| json!({"extensions": {"KHR_lights_punctual": {"light": light}}});
+    let accessor = |offset: u32, kind: &str| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 2, "type": kind});
+    let nodes = [0, 1, 1, 1, 1, 1].map(node);
+    let file = json!({
+        "asset": {"version": "2.0"},
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}, {"type": "directional"}]}},
+        "nodes": nodes,
+        "animations": [{
+            "samplers": [{"input": 0, "output": 1}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+        }],
+        "accessors": [accessor(0, "SCALAR"), accessor(8, "VEC3")],
+        "bufferViews": [{"buffer": 0, "byteLength": 32}],
+        "buffers": [{"uri": "keys.bin", "byteLength": 32}],
+    });
+    fs::write(&path, file.to_string()).unwrap();
+    viewer.config().quality = Quality::Off;
+    viewer.open(&path).unwrap();
+    viewer.finished();
+    assert!(viewer.message.take().unwrap().text.contains("from light 5 on they do not"));
+
+    viewer.time_s = 0.25;
+    viewer.place_light(0, Light { position: DVec3::Y, ..viewer.light(0) });
+    assert_eq!(viewer.finished().lights[0].position, DVec3::Y);
+    viewer.save_settings(&folder.path().join("look.toml")).unwrap();
+    assert!(viewer.message.take().unwrap().text.contains("without the hero and the lights"));
+    viewer.undo();
+    viewer.time_s = 0.5;
+    assert_eq!(viewer.finished().lights[0].position, DVec3::X / 2.0);
+
+    assert!(!viewer.render_options().unwrap().contains("--ground"));
+    viewer.add_ground();
+    viewer.finished();
+    assert!(viewer.render_options().unwrap().ends_with(" --ground"));
 }

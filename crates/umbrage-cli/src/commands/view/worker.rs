@@ -13,13 +13,14 @@ use std::{
 use anyhow::{Context, Error};
 use umbrage::Settings;
 use umbrage_reference::Hit;
-use umbrage_scene::Ray;
+use umbrage_scene::{LoadOptions, Ray};
 
 use super::{
     edits::Edits,
     lighting::NewLamp,
     studio::{Request, Shot, Stage, Studio},
 };
+use crate::options::scene::load_scene;
 
 /// A gap between two requests that is shorter than this is taken for part of one drag.
 const REST: Duration = Duration::from_millis(120);
@@ -106,11 +107,10 @@ fn serve(mut studio: Studio, inbox: &Receiver<Job>, tell: impl Fn(Event)) {
                 Job::Draw(serial, stage, request) => latest = Some((serial, stage, request)),
                 Job::Pick(pick, ray) => tell(Event::Picked(pick, studio.pick(ray))),
                 Job::Open(path, settings) => {
-                    let opened =
-                        umbrage_scene::load(&path).map_err(Error::from).and_then(|scene| {
-                            let opened = studio.open(&path, scene, *settings);
-                            opened.with_context(|| format!("cannot show {}", path.display()))
-                        });
+                    let opened = load_scene(&path, &LoadOptions::default()).and_then(|scene| {
+                        let opened = studio.open(&path, scene, *settings);
+                        opened.with_context(|| format!("cannot show {}", path.display()))
+                    });
                     tell(Event::Opened(opened.map(|opened| replace(&mut studio, opened))));
                 }
                 Job::AddGround => {
