@@ -70,14 +70,15 @@ impl Common {
         let view = &input.views[number];
         let bindings = self.mask_bindings(job, view, mask.storage.write_as("AtomicMask"));
         // Threads go on to further spots if there are more. An indirect dispatch would cost more than that does.
-        let workgroups = self.penumbrae.expected_spots(number, view, 1).div_ceil(THREADS.into());
+        // Lavapipe ends a thread's loops after 65,535 iterations, which the lamps of a few pixels can take.
+        let has_lamps = input.scene.lights.lamp_words() > 0 && !input.config.has_maps();
+        let least_threads = if has_lamps { pixels_of(view) } else { 0 };
+        let threads = self.penumbrae.expected_spots(number, view, 1).max(least_threads);
+        let workgroups = threads.div_ceil(THREADS.into());
         let kernel =
             mask_kernel("refine", Storing::of(input.config), Softness::of(input.frame), view)
                 .and([UNSURE_WGSL, REFINE_WGSL])
-                .and_either(
-                    HAS_LAMPS_WGSL,
-                    input.scene.lights.lamp_words() > 0 && !input.config.has_maps(),
-                );
+                .and_either(HAS_LAMPS_WGSL, has_lamps);
         recorder.dispatch(
             kernel.with_finite_loops(),
             &joined::<12>(&bindings, &[self.penumbrae.list.write()]),

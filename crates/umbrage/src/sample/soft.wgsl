@@ -34,7 +34,8 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, nu
     var is_read = vec3f();
     var cover = UMBRAGE_NO_COVER;
     var is_at_seam = false;
-    loop {
+    // Tested first: on lavapipe 22, a thread that left by `break if` before its neighbours got wrong sums.
+    while (pending & 7u) != 0u || (pending != 0u && radius >= 0.0) {
         let turn = firstTrailingBit(pending);
         let face = turn % 3u;
         pending &= pending - 1u;
@@ -45,23 +46,23 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, nu
         }
         let found = umbrage_find(on_face, number);
         cover = umbrage_cover(on_face, found, umbrage_lean(on_face, surface), umbrage_spread(on_face), band, noise);
-        if may_cross && turn == 0u {
+        if !may_cross {
+            return cover;
+        }
+        if turn == 0u {
             texel = found.scale.world_per_texel;
             window_reach = min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z);
             let is_near = to_seams < vec2f(window_reach);
             is_at_seam = number > 0 && found.stride > 1u && any(is_near) && receiver.light.source.kind == UMBRAGE_CUBE;
-            pending = 2u * u32(is_near.x) + 4u * u32(is_near.y);
+            pending = select(0u, 2u * u32(is_near.x) + 4u * u32(is_near.y), is_at_seam);
         }
-        pending |= u32(cover.radius < 0.0 && turn < 3u) << (turn + 3u);
+        pending |= u32(is_at_seam && cover.radius < 0.0 && turn < 3u) << (turn + 3u);
         let is_face = vec3f(vec3u(0u, 1u, 2u) == vec3u(face)) * f32(cover.radius >= 0.0);
         shares += mat3x3f(cover.shares * is_face.x, cover.shares * is_face.y, cover.shares * is_face.z);
         is_read += is_face;
         radius = max(radius, cover.radius);
-        continuing {
-            break if !may_cross || !is_at_seam || ((pending & 7u) == 0u && (pending == 0u || radius < 0.0));
-        }
     }
-    if !may_cross || !is_at_seam {
+    if !is_at_seam {
         return cover;
     }
     let beyond = 1.0 - smoothstep(vec2f(-1.0), vec2f(1.0), to_seams / min(max(radius, 0.0) + texel / 2.0, window_reach));
