@@ -25,11 +25,11 @@ pub struct Options {
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,
     /// Where opaque surfaces get their shadows
-    #[arg(long, value_enum, default_value_t = Lookup::Mask)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Lookup::Mask)]
     lookup: Lookup,
     /// Whether smooth meshes of few triangles shadow their own facets [default: smooth in a lit
     /// picture of render, otherwise faceted]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
     pub terminator: Option<Terminator>,
     /// Light shafts: the share of light that the air scatters per unit of length
     #[arg(long, value_name = "DENSITY", value_parser = values::non_negative, allow_negative_numbers = true)]

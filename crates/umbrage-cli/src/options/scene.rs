@@ -68,7 +68,7 @@ impl SceneOptions {
         }
         if self.eye.is_some() || self.target.is_some() {
             let eye = self.eye.unwrap_or(scene.camera.position);
-            let target = self.target.unwrap_or_else(|| scene.bounds().center());
+            let target = self.target.unwrap_or_else(|| scene.bounds().sphere().0);
             scene.set_camera(scene.camera.looking_at(eye, target)?);
         }
         if let Some(fov_deg) = self.fov {
@@ -121,6 +121,9 @@ pub fn load_scene(name: &Path, options: &LoadOptions) -> Result<Scene> {
         scene.notes.push(note);
     }
     spare.for_each(|(_, sun)| sun.casts = false);
+    if scene.instances.is_empty() {
+        scene.notes.push("the scene has no triangles to show".into());
+    }
     Ok(scene)
 }
 

@@ -153,3 +153,12 @@ fn info_describes_the_adapter_and_the_scene() {
     let text = Stage::new().sandbox().run("info stage.glb");
     assert!(text.contains("adapter") && text.contains("2 of 4 triangles"), "{text}");
 }
+
+#[test]
+fn a_scene_with_nothing_in_it_says_so() {
+    let sandbox = Sandbox::new().with_file("empty.gltf", r#"{"asset": {"version": "2.0"}}"#);
+    let arguments = "render empty.gltf --size 8x8 --samples 1 --eye 1,1,1 --lookup Mask -o out.png";
+    let output = sandbox.command(arguments).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && message.contains("no triangles"), "{message}");
+}
