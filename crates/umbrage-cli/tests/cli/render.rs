@@ -127,7 +127,9 @@ fn options_override_a_settings_file_that_windows_saved() {
     let sandbox = Stage::new().sandbox().with_file("settings.toml", settings);
     let arguments = format!("{ARGUMENTS} --settings settings.toml");
     assert_eq!(shadow_pixels(&sandbox.mask(&arguments)), 0);
-    assert_shadow_from_row(&sandbox.mask(&format!("{arguments} --quality low")), TOP);
+    for options in ["--quality low", "--quality low --technique classic"] {
+        assert_shadow_from_row(&sandbox.mask(&format!("{arguments} {options}")), TOP);
+    }
 }
 
 #[test]
@@ -150,4 +152,13 @@ fn the_extension_picks_the_format() {
 fn info_describes_the_adapter_and_the_scene() {
     let text = Stage::new().sandbox().run("info stage.glb");
     assert!(text.contains("adapter") && text.contains("2 of 4 triangles"), "{text}");
+}
+
+#[test]
+fn a_scene_with_nothing_in_it_says_so() {
+    let sandbox = Sandbox::new().with_file("empty.gltf", r#"{"asset": {"version": "2.0"}}"#);
+    let arguments = "render empty.gltf --size 8x8 --samples 1 --eye 1,1,1 --lookup Mask -o out.png";
+    let output = sandbox.command(arguments).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && message.contains("no triangles"), "{message}");
 }
