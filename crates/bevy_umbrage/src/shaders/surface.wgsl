@@ -4,9 +4,10 @@
 #import bevy_umbrage::tag as tags
 
 #ifdef UMBRAGE_READS_MASK
-#import bevy_umbrage::mask::umbrage_mask
-// From the fragment's pixel to the one whose mask it reads.
-var<private> mask_step: vec2i;
+#import bevy_umbrage::mask::{UmbrageMaskPixel, umbrage_mask, umbrage_mask_at, umbrage_mask_pixel}
+// Unset in shaders that do not call `apply_pbr_lighting`. Compilers can tell which, and keep one way.
+var<private> has_mask_pixel: bool;
+var<private> mask_pixel: UmbrageMaskPixel;
 #endif
 
 #ifdef UMBRAGE_READS_LOOKUP
@@ -43,15 +44,18 @@ fn step_to_own_surface(frag_coord: vec3f) -> vec2i {
 #endif
 #endif
 
-// Takes the derivatives once, before the loops over lights diverge.
+// Takes the derivatives before the loops over lights diverge, and reads once what every light needs.
 fn begin(frag_coord: vec3f, world_position: vec3f) {
     if !tags::IS_ACTIVE {
         return;
     }
 #ifdef UMBRAGE_READS_MASK
+    var pixel = vec2i(frag_coord.xy);
 #ifdef MULTISAMPLED
-    mask_step = step_to_own_surface(frag_coord);
+    pixel += step_to_own_surface(frag_coord);
 #endif
+    mask_pixel = umbrage_mask_pixel(vec2u(pixel));
+    has_mask_pixel = true;
 #endif
 #ifdef UMBRAGE_READS_LOOKUP
     triangle_normal = cross(normalize(dpdx(world_position)), normalize(dpdy(world_position)));
@@ -64,7 +68,10 @@ fn visibility(tag: f32, world_position: vec3f, normal: vec3f, frag_coord: vec2f)
         return 1.0;
     }
 #ifdef UMBRAGE_READS_MASK
-    return umbrage_mask(tags::number(tag), vec2u(vec2i(frag_coord) + mask_step));
+    if has_mask_pixel {
+        return umbrage_mask_at(tags::number(tag), mask_pixel);
+    }
+    return umbrage_mask(tags::number(tag), vec2u(frag_coord));
 #else ifdef UMBRAGE_READS_LOOKUP
     let facing = triangle_normal * sign(dot(triangle_normal, normal));
     return umbrage_visibility(tags::number(tag), world_position, facing, 0u);

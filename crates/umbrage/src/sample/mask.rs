@@ -132,7 +132,8 @@ impl ScreenMask {
         )
     }
 
-    /// Declares `umbrage_mask`, `umbrage_mask_lamps` and `umbrage_mask_lamp_words`, and one binding.
+    /// Declares one binding, `umbrage_mask`, and for loops over lights `umbrage_mask_pixel`, `umbrage_mask_at`,
+    /// `umbrage_mask_lamps` and `umbrage_mask_lamp_words`.
     pub fn wgsl(slots: Slots) -> String {
         let Slots { group, first_binding } = slots;
         let binding = format!(

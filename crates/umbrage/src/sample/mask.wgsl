@@ -30,20 +30,48 @@ fn umbrage_mask_lamp_word(own: vec2u, tile: u32, rank: u32) -> u32 {
     return header.values + (group * side + cell.y) * side + cell.x;
 }
 
-// How much of a light reaches the surface that the depth buffer holds at a pixel, from 0 to 1.
-fn umbrage_mask(light: u32, pixel: vec2u) -> f32 {
+// What reading any light at one pixel starts from.
+struct UmbrageMaskPixel {
+    suns: vec4u,
+    sun_shadows: vec4f,
+    lamp_words: u32,
+    tile: u32,
+    // The word of the tile's first four lamps, and the way from there to that of the next four.
+    first_group: u32,
+    group_words: u32,
+}
+
+// Call it before a loop over lights, which then reads three words for a lamp and none for a sun.
+fn umbrage_mask_pixel(pixel: vec2u) -> UmbrageMaskPixel {
     let header = &umbrage_screen_mask.header;
     let own = min(pixel - header.viewport.xy, header.viewport.zw - 1u);
-    let is_sun = header.suns == vec4u(light + 1u);
-    if any(is_sun) {
-        return 1.0 - dot(vec4f(is_sun), unpack4x8unorm(umbrage_screen_mask.words[own.y * header.viewport.z + own.x]));
+    let group_words = (UMBRAGE_TILE_PIXELS * UMBRAGE_TILE_PIXELS) >> (2u * header.halvings);
+    var at = UmbrageMaskPixel(header.suns, vec4f(), header.lamp_words, umbrage_mask_tile(pixel), 0u, group_words);
+    if at.suns.x != 0u {
+        at.sun_shadows = unpack4x8unorm(umbrage_screen_mask.words[own.y * header.viewport.z + own.x]);
     }
-    let lamps = umbrage_mask_lamps(pixel, light / 32u);
-    let bit = 1u << (light % 32u);
-    if (lamps & bit) == 0u {
-        return 1.0;
+    if at.lamp_words != 0u {
+        at.first_group = umbrage_mask_lamp_word(own, at.tile, 0u);
     }
-    let tile = umbrage_mask_tile(pixel);
-    let rank = umbrage_screen_mask.words[tile + 2u + 2u * (light / 32u)] + countOneBits(lamps & (bit - 1u));
-    return 1.0 - unpack4x8unorm(umbrage_screen_mask.words[umbrage_mask_lamp_word(own, tile, rank)])[rank % 4u];
+    return at;
+}
+
+// How much of a light reaches the surface that the depth buffer holds at a pixel, from 0 to 1.
+fn umbrage_mask_at(light: u32, at: UmbrageMaskPixel) -> f32 {
+    var shadow = dot(vec4f(at.suns == vec4u(light + 1u)), at.sun_shadows);
+    if light / 32u < at.lamp_words {
+        let entry = at.tile + 1u + 2u * (light / 32u);
+        let lamps = umbrage_screen_mask.words[entry];
+        let bit = 1u << (light % 32u);
+        if (lamps & bit) != 0u {
+            let rank = umbrage_screen_mask.words[entry + 1u] + countOneBits(lamps & (bit - 1u));
+            shadow = unpack4x8unorm(umbrage_screen_mask.words[at.first_group + rank / 4u * at.group_words] >> (8u * (rank % 4u))).x;
+        }
+    }
+    return 1.0 - shadow;
+}
+
+// The same for a shader that reads one light.
+fn umbrage_mask(light: u32, pixel: vec2u) -> f32 {
+    return umbrage_mask_at(light, umbrage_mask_pixel(pixel));
 }
