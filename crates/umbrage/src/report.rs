@@ -120,10 +120,12 @@ pub struct MapCounts {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Work {
-    /// Runs of up to 64 triangles, once for each page or map that they reach. Each is one instance of a draw.
+    /// Runs of up to 64 triangles, once for each page or map that they reach.
     pub clusters: u64,
     /// Triangles set up, once for each page that their cluster reaches.
     pub triangles: u64,
+    /// Those of them that the classic technique hands to the hardware rasterizer.
+    pub kept_triangles: u64,
     /// Texels that triangles covered, before the depth and alpha tests. The hardware rasterizer counts none.
     pub texels: u64,
     /// Triangles of the proxies admitted to pages.

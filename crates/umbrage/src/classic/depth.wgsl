@@ -1,4 +1,4 @@
-// Draws a bucket of clusters into a map. Each instance is a cluster, whose vertices are fetched here.
+// Draws a bucket of clusters into a map. An index names a corner of a cluster, which is fetched here.
 
 struct Corner {
     @builtin(position) clip: vec4f,
@@ -9,21 +9,25 @@ struct Corner {
     @location(3) @interpolate(flat, either) grid_shift: vec2u,
 }
 
-fn corner_of(vertex: u32, instance: u32) -> Corner {
-    let bucket = (2u * map_pass.draw + u32(HAS_CUTOUTS)) * UMBRAGE_BUCKET_WORDS;
-    let item = lists[plan.list_starts[BANDS] + buckets[bucket + UMBRAGE_BUCKET_START] + instance];
-    let pair = pairs[item.x];
+fn corner_of(drawn_index: u32, instance: u32) -> Corner {
     var corner = Corner(vec4f(0.0, 0.0, -1.0, 1.0), vec3f(), NONE, NONE, map_pass.grid_shift);
-    let triangle = item.y * RUN + vertex / 3u;
-    if triangle >= pair.triangles {
-        return corner;
+    let vertex = extractBits(drawn_index, 0u, CORNER_BITS);
+    var listed = (drawn_index >> CORNER_BITS) - 1u;
+    if drawn_index == vertex {
+        listed = indices[buckets[2u * map_pass.draw + u32(HAS_CUTOUTS)].start + instance];
+        if extractBits(lists[kept_at(listed)][vertex / 96u], vertex / 3u % 32u, 1u) == 0u {
+            return corner;
+        }
     }
+    let item = lists[plan.list_starts[CLUSTERS] + listed];
+    let pair = pairs[item.x];
+    let triangle = item.y * RUN + vertex / 3u;
     var push = vec2f(1.0, 0.0);
     if pair.is_plain == 0u {
-        let indices = load_corners(pair.indices + 3u * triangle);
-        let a = vertex_on_page(pair, indices.x);
-        let b = vertex_on_page(pair, indices.y);
-        let c = vertex_on_page(pair, indices.z);
+        let vertices = load_corners(pair.indices + 3u * triangle);
+        let a = vertex_on_page(pair, vertices.x);
+        let b = vertex_on_page(pair, vertices.y);
+        let c = vertex_on_page(pair, vertices.z);
         let normal = cross(b - a, c - a);
         if !casts_this_side(pair, facing_of(pair, a, normal)) {
             return corner;

@@ -1,6 +1,7 @@
 //! The classic technique: cascades, an atlas and cubes, drawn by the hardware rasterizer.
 
 mod blur;
+mod buckets;
 pub mod layout;
 pub mod pass;
 mod pipelines;
@@ -12,6 +13,7 @@ pub mod textures;
 use glam::DVec3;
 use wgpu::BufferUsages;
 
+use self::buckets::Buckets;
 use self::pipelines::Pipelines;
 use crate::gpu::buffer::Storage;
 use crate::gpu::jobs::QueuedJob;
@@ -39,7 +41,7 @@ pub struct Maps {
     pub pipelines: Pipelines,
     pass_uniforms: Storage,
     pass_stride_bytes: u32,
-    buckets: Storage,
+    pub buckets: Buckets,
     blur_jobs: Vec<QueuedJob>,
 
     /// What the last plan saw: the version of the sway, and each eye with the size of its pixels.
@@ -52,7 +54,6 @@ pub struct Maps {
 impl Maps {
     pub fn new(device: &wgpu::Device, limits: Limits) -> Self {
         let uniform = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        let indirect = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_DST;
         let alignment_bytes = device.limits().min_uniform_buffer_offset_alignment;
         Self {
             limits,
@@ -67,7 +68,7 @@ impl Maps {
             pass_uniforms: Storage::with_usage(device, "map_pass", "UmbrageMapPass", 0, uniform),
             pass_stride_bytes: (size_of::<layout::MapPass>() as u32)
                 .next_multiple_of(alignment_bytes),
-            buckets: Storage::with_usage(device, "buckets", "array<u32>", 0, indirect),
+            buckets: Buckets::new(device),
             sway_version: 0,
             eyes: vec![],
             recorded: MapCounts::default(),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::ShaderStages;
 
+use super::buckets::BUCKETS_WGSL;
 use super::layout::MapPass;
 use super::settings::{MapKind, RasterBias};
 use crate::common::raster;
@@ -89,7 +90,11 @@ impl Pipelines {
     }
 
     /// The two bind groups of the library's own draws. `scene` must list the same bindings every time.
-    pub fn groups(&mut self, passes: &wgpu::Buffer, scene: &[Binding]) -> [wgpu::BindGroup; 2] {
+    pub fn groups<const N: usize>(
+        &mut self,
+        passes: &wgpu::Buffer,
+        scene: &[Binding; N],
+    ) -> [wgpu::BindGroup; 2] {
         let label = Some("umbrage maps");
         let scene_layout = self.scene_layout.get_or_insert_with(|| {
             let entry = |(binding, index): (&Binding, u32)| {
@@ -104,8 +109,7 @@ impl Pipelines {
         let size = wgpu::BufferSize::new(size_of::<MapPass>() as u64);
         let resource =
             wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: passes, offset: 0, size });
-        let scene: Vec<_> =
-            scene.iter().zip(0..).map(|(binding, index)| binding.entry(index)).collect();
+        let scene: [_; N] = std::array::from_fn(|index| scene[index].entry(index as u32));
         [
             (&self.pass_layout, &[wgpu::BindGroupEntry { binding: 0, resource }][..]),
             (scene_layout, &scene),
@@ -135,7 +139,7 @@ impl Pipelines {
         source += "@group(0) @binding(0) var<uniform> map_pass: UmbrageMapPass;\n";
         source.extend(scene.iter().zip(0..).map(|(binding, index)| binding.declaration(1, index)));
         source.extend(raster::sources(sway.sources(), sway.is_on(), has_cutouts));
-        source += include_str!("depth.wgsl");
+        source.extend([BUCKETS_WGSL, include_str!("depth.wgsl")]);
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module =
             &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });

@@ -1,18 +1,14 @@
-//! Records a frame's maps: culling and sorting in compute, then one render pass for each layer.
+//! Records a frame's maps: culling and sifting in compute, then one render pass for each layer.
 
 use super::Maps;
-use super::layout::BUCKET_WORDS;
+use super::layout::Bucket;
 use super::pass::{BatchPass, DrawBatch};
 use super::pipelines::Program;
-use crate::common::cull::LISTS_WGSL;
-use crate::common::layout::CLUSTERS;
 use crate::common::{Common, FrameInput};
 use crate::gpu::jobs::Jobs;
-use crate::gpu::kernel::Kernel;
-use crate::gpu::recorder::{Grid, Recorder};
+use crate::gpu::recorder::Recorder;
 use crate::plan::maps::cache::{ATLAS_LAYER, MapPart, Pass, Place};
 use crate::report::MapCounts;
-use crate::scene::Scene;
 
 /// Returns how many there were.
 fn draw_batches(
@@ -58,35 +54,12 @@ impl Maps {
         self.recorded = MapCounts::default();
         if self.planner.cache.passes().any(|pass| pass.survey.casters > 0) {
             common.cull(recorder, input.scene);
-            self.sort(recorder, common, input.scene);
+            let maps = self.planner.cache.passes().len() as u32;
+            self.buckets.fill(recorder, common, input.scene, maps);
         }
         if self.planner.cache.passes().len() > 0 {
             self.draw(recorder, common, input, draw_batch);
             self.blur(recorder, common, jobs);
-        }
-    }
-
-    fn sort(&self, recorder: &mut Recorder, common: &Common, scene: &Scene) {
-        let bindings = [
-            common.plan_binding(),
-            common.tally.write(),
-            common.dispatches[0].write(),
-            common.draws.write(),
-            common.lists.items.write(),
-            common.lists.pairs.read(),
-            scene.row_buffer.read(),
-            self.buckets.write_as("array<atomic<u32>>"),
-        ];
-        let (clusters, buckets) =
-            (common.lists.sizes[CLUSTERS as usize], 2 * self.planner.cache.passes().len() as u32);
-        for (name, threads) in
-            [("count_buckets", clusters), ("place_buckets", buckets), ("fill_buckets", clusters)]
-        {
-            recorder.dispatch(
-                Kernel::new(name, [LISTS_WGSL, include_str!("sort.wgsl")]),
-                &bindings,
-                Grid::Threads(threads),
-            );
         }
     }
 
@@ -100,7 +73,8 @@ impl Maps {
         let (scene, cache) = (input.scene, &self.planner.cache);
         let bindings = [
             common.plan_binding(),
-            self.buckets.read(),
+            self.buckets.draws.read(),
+            self.buckets.indices.read(),
             common.lists.items.read(),
             common.lists.pairs.read(),
             scene.row_buffer.read(),
@@ -135,6 +109,10 @@ impl Maps {
                 };
                 enter(&mut render);
                 render.set_bind_group(1, &scene_group, &[]);
+                render.set_index_buffer(
+                    self.buckets.indices.buffer.slice(..),
+                    wgpu::IndexFormat::Uint32,
+                );
                 if keeps_others {
                     render.set_pipeline(self.pipelines.get(Program::Clear, &scene.sway, &bindings));
                     render.draw(0..3, 0..1);
@@ -148,8 +126,8 @@ impl Maps {
                     .take(buckets)
                 {
                     render.set_pipeline(self.pipelines.get(program, &scene.sway, &bindings));
-                    render
-                        .draw_indirect(&self.buckets.buffer, u64::from(4 * BUCKET_WORDS * bucket));
+                    let offset_bytes = u64::from(bucket) * size_of::<Bucket>() as u64;
+                    render.draw_indexed_indirect(&self.buckets.draws.buffer, offset_bytes);
                     self.recorded.draws += 1;
                 }
                 self.recorded.batches_drawn +=

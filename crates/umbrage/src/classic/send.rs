@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::Maps;
-use super::layout::{BUCKET_WORDS, MapPass};
+use super::layout::MapPass;
 use crate::common::layout::{Draw, GROUPS_DISPATCH, LAMP_FACE, Page, Plan, STATE_BYTES, SUN_MAP};
 use crate::common::lights::sun_source;
 use crate::common::lists::Needs;
@@ -15,12 +15,12 @@ use crate::plan::bounds::Bounds;
 use crate::plan::camera::Camera;
 use crate::plan::maps::cache::{Casters, Causes, Map, MapPart, Pass, Place, Survey};
 use crate::plan::maps::window::{self, SUN_MAPS, SunMap};
-use crate::plan::maps::{MapLight, Situation};
+use crate::plan::maps::{LAMP_NEAR, MapLight, Situation};
 use crate::plan::position;
 use crate::sample::layout::{TILE_BITS, TablesHeader};
 use crate::scene::Scene;
 use crate::scene::census::Census;
-use crate::scene::layout::{COARSE, CUT_OFF, MOVING, RUN, STILL};
+use crate::scene::layout::{COARSE, CUT_OFF, MOVING, RUN, STILL, UNCLIPPED};
 use crate::scene::lights::MAX_SUNS;
 
 /// Registered casters and batches together.
@@ -86,7 +86,14 @@ fn draw_of(map: &Map) -> Draw {
     };
     let coarse = if map.is_coarse { COARSE } else { 0 };
     let uncut = if map.part == MapPart::Far { CUT_OFF } else { 0 };
-    Draw { page, kinds: STILL | MOVING | coarse | uncut, is_floor: 1, ..Default::default() }
+    let is_clipped = map.depth.is_some_and(|depth| !volume.is_lamp() || depth > LAMP_NEAR);
+    let unclipped = if is_clipped { 0 } else { UNCLIPPED };
+    Draw {
+        page,
+        kinds: STILL | MOVING | coarse | uncut | unclipped,
+        is_floor: 1,
+        ..Default::default()
+    }
 }
 
 /// Keeps a dither still while a cascade scrolls, or a tile moves in the atlas.
@@ -106,7 +113,7 @@ fn needs_of<'a>(passes: impl Iterator<Item = &'a Pass>, scene: &Scene) -> Needs 
         needs.chunks += survey.clusters / 8;
         needs.clusters += survey.clusters;
     }
-    // The bands' room takes the sorted clusters.
+    // The bands' room takes a bit for each of their triangles.
     Needs { bands: needs.clusters, ..needs }
 }
 
@@ -209,7 +216,7 @@ impl Maps {
         common.lists.fit(&common.device, needs_of(passes.clone(), input.scene));
         self.pass_uniforms
             .grow(&common.device, passes.len() as u64 * u64::from(self.pass_stride_bytes));
-        self.buckets.grow(&common.device, passes.len() as u64 * u64::from(2 * 4 * BUCKET_WORDS));
+        self.buckets.fit(common, passes.len());
 
         let stride_bytes = size_of::<Draw>() + STATE_BYTES;
         for (pass, offset_bytes) in passes.clone().zip((0..).step_by(stride_bytes)) {
@@ -237,7 +244,7 @@ impl Maps {
 
     pub fn clear_buckets(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.planner.cache.passes().len() > 0 {
-            encoder.clear_buffer(&self.buckets.buffer, 0, None);
+            encoder.clear_buffer(&self.buckets.draws.buffer, 0, None);
         }
     }
 }

@@ -2,6 +2,7 @@
 //! Their sizes follow from the lights and the settings alone, so they are settled before `encode`.
 
 use super::Maps;
+use super::buckets::Buckets;
 use crate::common::Common;
 use crate::config::Config;
 use crate::error::Error;
@@ -48,6 +49,7 @@ impl Maps {
         (self.limits, self.storing) = (config.map_limits(&common.device), Storing::of(config));
         self.lamp_texels = lights.casting().map(|(_, entry)| self.lamp_texels_of(entry)).sum();
         self.planner = Default::default();
+        self.buckets = Buckets::new(&common.device);
         (0..2).for_each(|texture| self.resize(common, texture, [0; 3]));
     }
 

@@ -74,7 +74,8 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
 
     let mesh = load_mesh(caster.mesh);
     var chosen = 0u;
-    if !is_deformed && sway == 0.0 && caster.cutout == NONE {
+    let is_as_prepared = !is_deformed && sway == 0.0 && caster.cutout == NONE;
+    if is_as_prepared {
         while chosen + 1u < mesh.levels && load_level(caster.mesh, chosen + 1u).error * scale <= DETAIL_ERROR_TEXELS * texel {
             chosen++;
         }
@@ -87,6 +88,9 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
     let culled_facing = select(plan.culled_side * front_facing, 0.0, (caster.flags & TWO_SIDED) != 0u);
     let bias_texels = f32(i32(caster.flags) >> BIAS_SHIFT) / BIAS_STEPS;
     let error = (caster.proxy_error + caster.sway - sway) * scale + rounding;
+    let is_plain = error <= PLAIN_ERROR_TEXELS * texel && bias_texels == 0.0 && culled_facing == 0.0;
+    let is_seen_from_outside = (draw.kinds & UNCLIPPED) != 0u && nearest > 0.0;
+    let hides_far_side = is_plain && is_as_prepared && is_seen_from_outside;
     return Pair(
         placed.page_from_local,
         placed.depth_base,
@@ -103,8 +107,8 @@ fn make_pair(draw_index: u32, member: u32, caster: CasterRow, placed: Placement)
         bias_texels,
         draw.page.side_texels,
         culled_facing,
-        u32(error <= PLAIN_ERROR_TEXELS * texel && bias_texels == 0.0 && culled_facing == 0.0),
-        0u,
+        u32(is_plain),
+        select(culled_facing, -mesh.outward * front_facing, hides_far_side),
     );
 }
 

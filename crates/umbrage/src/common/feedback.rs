@@ -30,6 +30,10 @@ impl<'a> Feedback<'a> {
         self.totals.unfinished.0 != 0
     }
 
+    pub fn kept_triangles(&self) -> u32 {
+        self.totals.kept_triangles.0
+    }
+
     pub fn mask_groups(&self, view: usize) -> u32 {
         self.totals.mask_groups[view].0
     }
@@ -46,6 +50,7 @@ impl<'a> Feedback<'a> {
         report.work = Work {
             clusters: totals.list_lengths[CLUSTERS as usize].0.into(),
             triangles: totals.triangles.0.into(),
+            kept_triangles: totals.kept_triangles.0.into(),
             texels: totals.texels.0.into(),
             proxy_triangles: totals.proxy_triangles.0.into(),
             proxy_source_triangles: totals.proxy_source_triangles.0.into(),

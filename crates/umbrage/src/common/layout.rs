@@ -153,7 +153,8 @@ shared_with_wgsl! {
         culled_facing: f32,
         /// Whether its vertices can be placed one by one, with nothing culled or pushed.
         is_plain: u32,
-        _pad: u32,
+        /// Triangles whose `facing_of` has this sign cannot show, so they may be left out.
+        hidden_facing: f32,
     }
 
     /// Space that must have pages although no pixel lies in it, for one light.
@@ -200,6 +201,7 @@ shared_with_wgsl! {
         rays_to_come: Atomic,
         rays_cut_short: Atomic,
         triangles: Atomic,
+        kept_triangles: Atomic,
         texels: Atomic,
         proxy_triangles: Atomic,
         proxy_source_triangles: Atomic,

@@ -25,6 +25,8 @@ shared_with_wgsl! {
         FINE: u32 = 16;
         COARSE: u32 = 32;
         TWO_SIDED: u32 = 64;
+        /// Of a map, and never of a caster: no near plane cuts a solid open.
+        UNCLIPPED: u32 = 128;
         /// These bits count casters, so that blended ones are dithered differently.
         PATTERN_SHIFT: u32 = 12;
         PATTERN_BITS: u32 = 4;
@@ -46,6 +48,8 @@ shared_with_wgsl! {
         alphas: u32,
         skin: u32,
         morphs: u32,
+        /// Of a solid, 1 if its fronts face outwards and -1 if inwards. Otherwise 0.
+        outward: f32,
     }
 
     /// A level of detail.

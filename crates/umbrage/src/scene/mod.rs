@@ -26,6 +26,7 @@ mod prepare;
 mod record;
 mod rows;
 mod send;
+mod solid;
 pub mod sway;
 
 use self::caster::CasterEntry;

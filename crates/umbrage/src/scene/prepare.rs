@@ -2,10 +2,11 @@
 
 use bytemuck::Pod;
 use glam::{Vec3, Vec3A, Vec4};
-use meshopt::SimplifyOptions;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 use super::layout::{Level, MeshHeader, RUN};
 use super::mesh::{Mesh, Skin};
+use super::solid;
 use crate::gpu::layout::words_of;
 use crate::plan::bounds::Bounds;
 use crate::plan::partition::sort_into_runs;
@@ -34,8 +35,9 @@ impl Shape {
 
 /// Returns the shape, and the words for `geometry`.
 pub fn prepare(mesh: &Mesh) -> (Shape, Vec<u32>) {
-    let simplified =
-        if mesh.skin.is_none() && mesh.morph_targets.is_empty() { simplify(mesh) } else { vec![] };
+    let is_rigid = mesh.skin.is_none() && mesh.morph_targets.is_empty();
+    let is_worth_it = is_rigid && mesh.indices.len() / 3 >= 2 * FEWEST_TRIANGLES;
+    let (simplified, outward) = if is_worth_it { study(mesh) } else { (vec![], 0.0) };
     let chain = std::iter::once((mesh.indices, 0.0))
         .chain(simplified.iter().map(|(ids, error)| (&ids[..], *error)));
 
@@ -54,6 +56,7 @@ pub fn prepare(mesh: &Mesh) -> (Shape, Vec<u32>) {
             .skin
             .map_or(0, |skin| append_skin(&mut words, mesh.positions, skin, &mut joint_bounds)),
         morphs: words.len() as u32,
+        outward,
     };
     for target in mesh.morph_targets {
         append(&mut words, target);
@@ -84,21 +87,28 @@ fn append<T: Pod>(words: &mut Vec<u32>, data: &[T]) -> u32 {
     offset
 }
 
-/// Halves the triangles again and again. Open borders stay put, so that meshes which meet keep meeting.
-fn simplify(mesh: &Mesh) -> Vec<(Vec<u32>, f32)> {
-    let mut levels: Vec<(Vec<u32>, f32)> = vec![];
-    if mesh.indices.len() / 3 < 2 * FEWEST_TRIANGLES {
-        return levels;
-    }
+/// Indices, and how far they stray from the mesh.
+type Simplified = (Vec<u32>, f32);
+
+/// Returns the coarser levels, and [`MeshHeader::outward`].
+fn study(mesh: &Mesh) -> (Vec<Simplified>, f32) {
     let vertices =
-        meshopt::VertexDataAdapter::new(bytemuck::cast_slice(mesh.positions), size_of::<Vec3>(), 0)
+        VertexDataAdapter::new(bytemuck::cast_slice(mesh.positions), size_of::<Vec3>(), 0)
             .expect("the stride is that of the slice");
     // Seams of normals and texture coordinates mean nothing to a shadow.
     let first_at_position = meshopt::generate_position_remap(&vertices);
     let welded =
         (mesh.indices.iter().map(|&index| first_at_position[index as usize]).collect(), 0.0);
+    let levels = simplify(&vertices, &welded);
+    let is_solid = [&welded].into_iter().chain(&levels).all(|level| solid::is_closed(&level.0));
+    (levels, if is_solid { solid::outward_sign(mesh.positions, &welded.0) } else { 0.0 })
+}
+
+/// Halves the triangles again and again. Open borders stay put, so that meshes which meet keep meeting.
+fn simplify(vertices: &VertexDataAdapter, welded: &Simplified) -> Vec<Simplified> {
+    let mut levels = vec![];
     loop {
-        let (source, source_error) = levels.last().unwrap_or(&welded);
+        let (source, source_error) = levels.last().unwrap_or(welded);
         if source.len() / 3 < 2 * FEWEST_TRIANGLES {
             return levels;
         }
@@ -107,7 +117,7 @@ fn simplify(mesh: &Mesh) -> Vec<(Vec<u32>, f32)> {
         let mut error = 0.0;
         let indices = meshopt::simplify(
             source,
-            &vertices,
+            vertices,
             source.len() / 6 * 3,
             f32::MAX,
             options,

@@ -74,6 +74,7 @@ impl Shadows {
             self.is_settled = feedback.is_settled();
             maps_are_unknown |= feedback.is_unfinished();
             self.common.learn(note.serial, &feedback);
+            self.maps.buckets.learn(feedback.kept_triangles());
             let loads = note.mask_tiles.iter().enumerate();
             let loads = loads.filter_map(|(view, tiles)| {
                 Some(feedback.mask_groups(view) as f32 / (*tiles)? as f32)

@@ -6,6 +6,7 @@ mod cascades;
 mod fitting;
 mod prefiltered;
 mod settings;
+mod sifting;
 
 use umbrage::{Config, Quality};
 
