@@ -98,7 +98,6 @@ pub fn joined<'a, const N: usize>(
 }
 
 /// What a cached bind group holds at one binding.
-#[derive(PartialEq)]
 enum Held {
     Buffer(wgpu::Buffer, u64, Option<NonZero<u64>>),
     Texture(wgpu::TextureView),
@@ -194,6 +193,17 @@ impl<'a> Binding<'a> {
         wgpu::BindGroupEntry { binding, resource }
     }
 
+    fn is_held_as(&self, held: &Held) -> bool {
+        match (held, self.resource, self.entry(0).resource) {
+            (Held::Structure(held), Resource::Structure(_, created_in), _) => *held == created_in,
+            (Held::Buffer(buffer, offset, size), _, BindingResource::Buffer(part)) => {
+                (buffer, *offset, *size) == (part.buffer, part.offset, part.size)
+            }
+            (Held::Texture(held), _, BindingResource::TextureView(view)) => held == view,
+            _ => false,
+        }
+    }
+
     fn held(&self) -> Held {
         if let Resource::Structure(_, created_in) = self.resource {
             return Held::Structure(created_in);
@@ -247,7 +257,7 @@ impl Kernels {
             .entry(key)
             .or_insert_with(|| compile(&self.device, &self.prelude, kernel, bindings));
         let matches = |cached: &CachedGroup| {
-            cached.held.iter().zip(bindings).all(|(held, b)| *held == b.held())
+            cached.held.iter().zip(bindings).all(|(held, b)| b.is_held_as(held))
         };
         let found = compiled.groups.iter().position(matches).unwrap_or_else(|| {
             let entries: Vec<_> =

@@ -1,7 +1,7 @@
 //! Results that the GPU sends back a few frames late. Their arrival is what acknowledges a frame.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use wgpu::BufferUsages;
@@ -26,20 +26,17 @@ impl Drop for Witness {
 /// Copies buffers to the CPU, each time with a `Note` on what they mean.
 pub struct Readback<Note> {
     spares: Spares,
-    sender: Sender<(Note, wgpu::Buffer)>,
-    /// The mutex only makes the type `Sync`.
-    receiver: Mutex<Receiver<(Note, wgpu::Buffer)>>,
+    /// Not a channel, which allocates as it goes.
+    arrived: Arc<Mutex<VecDeque<(Note, wgpu::Buffer)>>>,
     last_bytes: u64,
     is_lost: Arc<AtomicBool>,
 }
 
 impl<Note: Send + 'static> Readback<Note> {
     pub fn new() -> Self {
-        let (sender, receiver) = channel();
         Self {
             spares: Spares::default(),
-            sender,
-            receiver: Mutex::new(receiver),
+            arrived: Arc::default(),
             last_bytes: 0,
             is_lost: Arc::default(),
         }
@@ -62,13 +59,17 @@ impl<Note: Send + 'static> Readback<Note> {
             encoder.copy_buffer_to_buffer(&source, 0, &target, offset_bytes, bytes);
             offset_bytes += bytes;
         }
-        let (sender, arrived) = (self.sender.clone(), target.clone());
+        let (arrived, buffer) = (Arc::downgrade(&self.arrived), target.clone());
         let witness = Witness(Some(self.is_lost.clone()));
         encoder.map_buffer_on_submit(&target, wgpu::MapMode::Read, .., move |mapped| {
             if mapped.is_ok() {
                 witness.dismiss();
-                // Sending fails only once the library itself has been dropped.
-                sender.send((note, arrived)).ok();
+                if let Some(arrived) = arrived.upgrade() {
+                    arrived
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push_back((note, buffer));
+                }
             }
         });
     }
@@ -80,9 +81,9 @@ impl<Note: Send + 'static> Readback<Note> {
 
     /// Hands over what has arrived, oldest first.
     pub fn receive(&mut self, mut read: impl FnMut(Note, &[u8])) {
-        for (note, buffer) in
-            self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter()
-        {
+        // Not locked while wgpu is called, which may run callbacks.
+        let lock = || self.arrived.lock().unwrap_or_else(PoisonError::into_inner);
+        for (note, buffer) in std::iter::from_fn(|| lock().pop_front()) {
             read(note, &super::version::mapped_bytes(&buffer));
             buffer.unmap();
             self.spares.give_back(buffer);

@@ -54,6 +54,7 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
     pub fn transformed(&self, new_from_old: &DAffine3) -> Self {
         if self.is_empty() {
             return Self::EMPTY;

@@ -14,7 +14,17 @@ pub fn split(position: DVec3) -> (IVec3, Vec3) {
     (cell.as_ivec3(), (position - cell).as_vec3())
 }
 
+#[inline]
 pub fn check(what: &'static str, position: DVec3) -> Result<(), Error> {
+    if position.length_squared() < MAX_WORLD_DISTANCE.powi(2) {
+        Ok(())
+    } else {
+        check_slowly(what, position)
+    }
+}
+
+#[cold]
+fn check_slowly(what: &'static str, position: DVec3) -> Result<(), Error> {
     if !position.is_finite() {
         return Err(Error::NotFinite { what });
     }

@@ -134,6 +134,7 @@ pub struct CasterEntry {
 }
 
 impl CasterEntry {
+    #[inline]
     pub fn proxy(&self, meshes: &Arena<MeshId, MeshEntry>) -> Option<Result<Proxy, ProxyDecline>> {
         let proxy = meshes[self.caster.mesh].proxy?;
         let lacks_uvs = self.caster.cutout.is_some() && meshes[proxy.mesh].shape.header.uvs == 0;
@@ -147,6 +148,7 @@ impl CasterEntry {
     }
 
     /// The mesh that it casts with.
+    #[inline]
     pub fn drawn<'a>(
         &self,
         meshes: &'a Arena<MeshId, MeshEntry>,

@@ -66,6 +66,22 @@ impl Scene {
         Ok(())
     }
 
+    /// What `set_caster` would do, without the parts that a transform cannot change.
+    pub fn set_transform(
+        &mut self,
+        id: CasterId,
+        world_from_local: [[f64; 4]; 4],
+    ) -> Result<(), Error> {
+        let old = &self.casters.get(id)?.caster;
+        if world_from_local != old.world_from_local {
+            self.check_caster(&Caster { world_from_local, ..*old })?;
+            self.casters[id].caster.world_from_local = world_from_local;
+            self.start_moving(id.parts().0);
+            self.touch(id.parts().0);
+        }
+        Ok(())
+    }
+
     pub fn remove_caster(&mut self, id: CasterId) -> Result<(), Error> {
         self.casters.get(id)?;
         self.return_to_rest(id.parts().0);

@@ -11,6 +11,7 @@ pub struct Changes {
 }
 
 impl Changes {
+    #[inline]
     pub fn mark(&mut self, index: u32, serial: Serial) {
         if self.serials.len() <= index as usize {
             self.serials.resize(index as usize + 1, 0);

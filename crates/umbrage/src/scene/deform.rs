@@ -27,6 +27,10 @@ pub enum Source {
     Host(HostSlice),
 }
 
+impl Source {
+    const UNPOSED: Self = Self::Pose { joints: vec![], morph_weights: vec![] };
+}
+
 pub struct Deformed {
     pub source: Source,
     /// Positions, then cluster boxes.
@@ -91,18 +95,28 @@ impl Scene {
         {
             return Ok(());
         }
-        let source =
-            Source::Pose { joints: joints.collect(), morph_weights: pose.morph_weights.to_vec() };
-        self.deform(id, source, pose.bounds(shape))
+        let source = self.deform(id, pose.bounds(shape))?;
+        if let Source::Host(_) = source {
+            *source = Source::UNPOSED;
+        }
+        // In place, so that a frame of animation allocates nothing.
+        if let Source::Pose { joints: held_joints, morph_weights } = source {
+            held_joints.clear();
+            held_joints.extend(joints);
+            pose.morph_weights.clone_into(morph_weights);
+        }
+        Ok(())
     }
 
     pub fn set_vertices(&mut self, id: CasterId, positions: &HostBuffer) -> Result<(), Error> {
         let vertices = self.meshes[self.casters.get(id)?.caster.mesh].shape.header.vertices;
         let slice = positions.slice(&self.device, vertices, size_of::<[f32; 3]>())?;
-        self.deform(id, Source::Host(slice), positions.checked_bounds()?)
+        *self.deform(id, positions.checked_bounds()?)? = Source::Host(slice);
+        Ok(())
     }
 
-    fn deform(&mut self, id: CasterId, source: Source, bounds: Bounds) -> Result<(), Error> {
+    /// Returns the source as it was, for the caller to replace.
+    fn deform(&mut self, id: CasterId, bounds: Bounds) -> Result<&mut Source, Error> {
         let entry = &self.casters[id];
         entry.caster.validate_reach(bounds)?;
         let shape = &self.meshes[entry.caster.mesh].shape;
@@ -112,10 +126,12 @@ impl Scene {
                 .geometry
                 .allocate((3 * shape.header.vertices + BOX_WORDS * shape.clusters()) as usize)?,
         };
-        self.casters[id].deformed = Some(Box::new(Deformed { source, words, bounds }));
         self.changed_vertices.mark(id.parts().0, self.serial);
         self.reshaped(id);
-        Ok(())
+        let fresh = || Box::new(Deformed { source: Source::UNPOSED, words, bounds });
+        let deformed = self.casters[id].deformed.get_or_insert_with(fresh);
+        deformed.bounds = bounds;
+        Ok(&mut deformed.source)
     }
 
     /// Dirties a caster's pages although its row may be the same.

@@ -27,6 +27,8 @@ pub struct Groups {
     /// How far a member of each group may go before it counts as a stray.
     leashes: Vec<f32>,
     strays: usize,
+    /// Room for regrouping, kept so that a frame allocates nothing.
+    items: Vec<([f32; 3], u32)>,
     pub changed: Changes,
 }
 
@@ -62,9 +64,9 @@ impl Groups {
             return;
         }
         self.strays = 0;
-        let mut items: Vec<_> =
-            self.members.iter().zip(0..).map(|(member, row)| (member.centre.into(), row)).collect();
-        sort_into_runs(&mut items, RUN as usize);
+        let items = &mut self.items;
+        items.extend(self.members.iter().zip(0..).map(|(member, row)| (member.centre.into(), row)));
+        sort_into_runs(items, RUN as usize);
         for (place, &(centre, row)) in items.iter().enumerate() {
             self.order[place] = row;
             self.members[row as usize] =
@@ -73,7 +75,9 @@ impl Groups {
         let leash = |run: &[([f32; 3], u32)]| {
             Bounds::of_points(run.iter().map(|item| item.0)).half().length() as f32
         };
-        self.leashes = items.chunks(RUN as usize).map(leash).collect();
+        self.leashes.clear();
+        self.leashes.extend(items.chunks(RUN as usize).map(leash));
+        items.clear();
         (0..self.count()).for_each(|group| self.changed.mark(group, serial));
     }
 

@@ -28,12 +28,15 @@ impl Scene {
             count.saturating_sub(entry.population.as_ref().map_or(0, |old| old.rows.len())),
         )?;
 
-        let mut rows = self.casters[id].population.take().map(|old| old.rows).unwrap_or_default();
+        let population = self.casters[id].population.get_or_insert_with(|| {
+            Box::new(Population { transforms: transforms.clone(), rows: vec![], bounds })
+        });
+        (population.transforms, population.bounds) = (transforms, bounds);
+        let rows = &mut population.rows;
         for row in rows.drain(count.min(rows.len())..) {
             self.rows.retire(row, self.serial);
         }
         rows.resize_with(count, || self.rows.take());
-        self.casters[id].population = Some(Box::new(Population { transforms, rows, bounds }));
         // The GPU compares rows, so instances that stay put dirty nothing.
         self.start_moving(id.parts().0);
         self.touch(id.parts().0);

@@ -42,7 +42,13 @@ pub struct Queued {
 
 impl Scene {
     pub fn acknowledge(&mut self, acknowledged: Serial) {
-        let copied = self.changed_cutouts.listed().to_vec();
+        for &index in self.changed_cutouts.listed() {
+            if !self.changed_cutouts.is_after(index, acknowledged)
+                && let Some(cutout) = self.cutouts.at_mut(index)
+            {
+                cutout.texture = None;
+            }
+        }
         for changes in [
             &mut self.changed_casters,
             &mut self.changed_vertices,
@@ -51,11 +57,6 @@ impl Scene {
             &mut self.lights.changed,
         ] {
             changes.acknowledge(acknowledged);
-        }
-        for index in copied.into_iter().filter(|index| !self.changed_cutouts.contains(*index)) {
-            if let Some(cutout) = self.cutouts.at_mut(index) {
-                cutout.texture = None;
-            }
         }
         self.rows.acknowledge(acknowledged);
         self.regions.retain(|(serial, _)| *serial > acknowledged);

@@ -76,10 +76,7 @@ impl Shadows {
         id: CasterId,
         world_from_local: impl Into<mint::ColumnMatrix4<f64>>,
     ) -> Result<(), Error> {
-        self.set_caster(
-            id,
-            Caster { world_from_local: world_from_local.into().into(), ..self.caster(id)? },
-        )
+        self.scene.set_transform(id, world_from_local.into().into())
     }
 
     /// Skins and morphs a caster, once for all lights. The default pose returns it to rest.

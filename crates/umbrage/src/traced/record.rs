@@ -10,7 +10,7 @@ use crate::common::screen::mask_kernel;
 use crate::common::{Common, FrameInput, raster};
 use crate::config::Config;
 use crate::gpu::jobs::{Jobs, QueuedJob};
-use crate::gpu::kernel::{Binding, Kernel, Kernels, Resource};
+use crate::gpu::kernel::{Binding, Kernel, Kernels, Resource, joined};
 use crate::gpu::recorder::{Grid, Recorder};
 use crate::sample::mask::{MASK_WGSL, tiles_of};
 use crate::sample::{ScreenMask, Softness, Storing};
@@ -60,8 +60,11 @@ pub fn around_sway_shader(
     let mut view = View::new(DMat4::IDENTITY, DMat4::IDENTITY, Depth::Reversed(texture));
     view.normals = Some(texture);
     let of_mask = common.mask_bindings(jobs.job(QueuedJob::default()), &view, mask.storage.write());
-    let bindings: Vec<_> = traced.bindings(&of_mask, scene).collect();
-    kernels.source(&ray_kernel(TRACE_KERNELS[0], &view, ["", ""], [true, true, false]), &bindings)
+    let (bindings, count) = traced.bindings(&of_mask, scene);
+    kernels.source(
+        &ray_kernel(TRACE_KERNELS[0], &view, ["", ""], [true, true, false]),
+        &bindings[..count],
+    )
 }
 
 impl Traced {
@@ -69,16 +72,19 @@ impl Traced {
         Binding::new("rays", "RayPlan", Resource::Uniform(&self.uniform))
     }
 
+    /// Returns how many of them count too: the last does only with hardware.
     fn bindings<'a>(
         &'a self,
         of_mask: &[Binding<'a>],
         scene: &'a Scene,
-    ) -> impl Iterator<Item = Binding<'a>> {
-        let of_scene = [&scene.row_buffer, &scene.geometry.storage, &scene.alphas.storage];
-        (of_mask.iter().copied())
-            .chain(of_scene.map(|storage| storage.read()))
-            .chain([self.uniform_binding(), self.trees.binding()])
-            .chain(self.hardware.as_ref().map(Hardware::binding))
+    ) -> ([Binding<'a>; 17], usize) {
+        let [rows, geometry, alphas] =
+            [&scene.row_buffer, &scene.geometry.storage, &scene.alphas.storage].map(|it| it.read());
+        let (rays, trees) = (self.uniform_binding(), self.trees.binding());
+        let structure = self.hardware.as_ref().map(Hardware::binding);
+        let all =
+            joined(of_mask, &[rows, geometry, alphas, rays, trees, structure.unwrap_or(trees)]);
+        (all, all.len() - usize::from(structure.is_none()))
     }
 
     /// Unless it `goes_on`, the masks start anew.
@@ -111,12 +117,13 @@ impl Traced {
             if !goes_on {
                 Common::describe_mask(recorder, &of_mask, job.count * u32::from(slices > 0));
             }
-            let bindings: Vec<_> = self.bindings(&of_mask, scene).collect();
+            let (bindings, binding_count) = self.bindings(&of_mask, scene);
+            let bindings = &bindings[..binding_count];
             let counting = [self.uniform_binding(), common.tally.write(), mask.storage.write()];
             let [across, down] = tiles_of(view.size()).map(|tiles| 2 * tiles);
             for _ in 0..config.effective_rays_per_frame().min(self.wanted) {
-                recorder.dispatch(suns, &bindings, Grid::Cells(across, down, has_suns.into()));
-                recorder.dispatch(lamps, &bindings, Grid::Cells(across, down, slices));
+                recorder.dispatch(suns, bindings, Grid::Cells(across, down, has_suns.into()));
+                recorder.dispatch(lamps, bindings, Grid::Cells(across, down, slices));
                 recorder.dispatch(count, &counting, Grid::Workgroups(1));
             }
         }

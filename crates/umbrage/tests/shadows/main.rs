@@ -2,6 +2,7 @@
 //!
 //! `host` is a small renderer and the geometry that says what it should show. Each other module is a topic.
 
+mod allocation;
 mod budget;
 mod cache_is_exact;
 mod caching;
