@@ -26,3 +26,14 @@ fn the_visibility_error_counts_a_missing_shadow() {
     // The shadow covers a sixteenth of the picture.
     assert!((error - 1.0 / 16.0).abs() < 0.01, "{error}");
 }
+
+#[test]
+fn scaling_has_a_row_for_each_power_of_ten() {
+    let sandbox = Stage::new().sandbox();
+    sandbox.run("bench --scaling=10 --size 32x32 --filter hard --budget-mib 4 --json scaling.json");
+    let results = sandbox.json("scaling.json");
+    let rows = results["rows"].as_array().unwrap();
+    assert_eq!([&rows[0]["name"], &rows[1]["name"]], ["casters 1", "casters 10"]);
+    assert_eq!(rows[7]["name"], "lamps-unseen 10");
+    assert!(rows.iter().all(|row| row["redraw_gpu_ms"].as_f64() > Some(0.0)));
+}

@@ -335,6 +335,11 @@ impl Renderer {
         self.shadows.follow_light(&self.scene, sun)
     }
 
+    /// Makes the shadows of cut-out meshes sway by up to `distance`. The meshes themselves are drawn at rest.
+    pub fn start_wind(&mut self, distance: f64) -> Result<()> {
+        self.shadows.start_wind(distance)
+    }
+
     pub fn set_config(&mut self, config: umbrage::Config) -> Result<()> {
         self.shadows.set_config(config.clone())?;
         self.settings.config = config;
@@ -378,6 +383,7 @@ impl Renderer {
     ) -> Result<()> {
         if changes.time_passed {
             self.shadows.follow(&self.scene)?;
+            self.shadows.blow_wind(self.last.map_or(0.0, |(time_s, ..)| time_s))?;
         }
         let camera = &self.scene.camera;
         let mut view = View::new(

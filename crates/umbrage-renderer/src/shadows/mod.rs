@@ -3,6 +3,7 @@
 mod casters;
 mod edit;
 mod lights;
+mod wind;
 
 use anyhow::{Context, Result};
 use umbrage::{
@@ -31,6 +32,7 @@ pub struct SceneShadows {
     casters: Vec<Option<CasterId>>,
     lights: Vec<LightId>,
     rules: LightRules,
+    has_wind: bool,
 }
 
 impl SceneShadows {
@@ -51,7 +53,17 @@ impl SceneShadows {
         let lights = (0..scene.lights.len()).map(add_light).collect::<Result<_>>()?;
         let mask = library.create_mask(mask_size.unwrap_or([1, 1]))?;
         let reporting = Reporting::Off;
-        Ok(Self { library, mask, mask_size, masks_replaced: 0, reporting, casters, lights, rules })
+        Ok(Self {
+            library,
+            mask,
+            mask_size,
+            masks_replaced: 0,
+            reporting,
+            casters,
+            lights,
+            rules,
+            has_wind: false,
+        })
     }
 
     /// For each of the scene's lights, its number in WGSL.

@@ -143,7 +143,9 @@ fn mean_work(reports: &[Report]) -> Work {
             f64::from(pages.requested + maps.drawn + maps.cached + maps.pending)
         }),
         pages_drawn: mean(|report| f64::from(report.pages.drawn + report.maps.drawn)),
-        triangles: mean(|report| report.work.triangles as f64),
+        triangles: mean(|Report { work, maps, .. }| {
+            (if maps.drawn > 0 { work.kept_triangles } else { work.triangles }) as f64
+        }),
         texels: mean(|report| report.work.texels as f64),
     }
 }

@@ -2,6 +2,7 @@
 
 mod measure;
 mod rows;
+mod scaling;
 mod table;
 
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ use self::{
     rows::{CameraPath, Row},
 };
 use crate::{
-    options::{Options, scene_help},
+    options::{Options, scene_help, values},
     output::Output,
 };
 
@@ -50,6 +51,13 @@ pub struct Bench {
     /// Cut to a distant camera this often
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..))]
     cut_every: Option<u32>,
+    /// Let the shadows of cut-out meshes, such as leaves, sway by up to this distance
+    #[arg(long, value_name = "DISTANCE", value_parser = values::non_negative, allow_negative_numbers = true)]
+    wind: Option<f64>,
+    /// Time start-up and edits instead, with ten times the casters, triangles or lamps in each row
+    /// [default: up to 1000000]
+    #[arg(long, value_name = "MOST", num_args = 0..=1, require_equals = true, default_missing_value = "1000000", value_parser = clap::value_parser!(u32).range(1..=1_000_000), conflicts_with_all = ["scenes", "only", "cut_every", "wind"])]
+    scaling: Option<u32>,
     #[command(flatten)]
     options: Options,
 }
@@ -74,6 +82,9 @@ impl Bench {
         let gpu = Gpu::open(&settings.config)?;
         let has_timestamps = gpu.timestamp_period_ns().is_some();
         ensure!(has_timestamps, "cannot time {}: it has no timestamp queries", gpu.description());
+        if let Some(most) = self.scaling {
+            return scaling::run(&gpu, &settings, most, json.as_ref());
+        }
         let frames = self.options.scene.frames.unwrap_or(DEFAULT_FRAMES);
         let lengths = Lengths {
             warm_up: self.warm_up.into(),
@@ -128,7 +139,8 @@ impl Bench {
         let scene = self.options.scene.load(&row.scene, motion)?;
         crate::options::note_unmatched_lights(&settings.lights, &scene);
         let path = CameraPath::new(row, &scene);
-        let renderer = Renderer::new(gpu, scene, settings)?;
+        let mut renderer = Renderer::new(gpu, scene, settings)?;
+        self.wind.map_or(Ok(()), |distance| renderer.start_wind(distance))?;
         measure::run(row.name.clone(), renderer, path, &self.options.scene, lengths)
     }
 }
