@@ -5,6 +5,8 @@
 // cluster's place in the list plus one.
 
 const CORNER_BITS = 8u;
+// Sifting notes a cluster's slice above its number in the list.
+const SLICE_SHIFT = 24u;
 const FIRST_INSTANCE_WORD = 3u * RUN;
 
 // A bit for each triangle of a listed cluster. They take the room of the compute rasterizer's bands.

@@ -21,7 +21,8 @@ fn corner_of(drawn_index: u32, instance: u32) -> Corner {
     }
     let item = lists[plan.list_starts[CLUSTERS] + listed];
     let pair = pairs[item.x];
-    let triangle = item.y * RUN + vertex / 3u;
+    let cluster = extractBits(item.y, 0u, SLICE_SHIFT);
+    let triangle = cluster * RUN + vertex / 3u;
     var push = vec2f(1.0, 0.0);
     if pair.is_plain == 0u {
         let vertices = load_corners(pair.indices + 3u * triangle);
@@ -34,7 +35,7 @@ fn corner_of(drawn_index: u32, instance: u32) -> Corner {
         }
         push = depth_push(pair, a, normal, vec2f(min(a.z, min(b.z, c.z)), max(a.z, max(b.z, c.z))));
     }
-    let index = geometry[pair.indices + 3u * RUN * item.y + vertex];
+    let index = geometry[pair.indices + 3u * RUN * cluster + vertex];
     let place = vertex_on_page(pair, index);
     let is_lamp = pair.depth_base == 0u;
     let w = select(1.0, place.z, is_lamp);
@@ -64,7 +65,8 @@ fn cut_out(corner: Corner) {
     let moves = mat2x2f(dpdx(corner.in_cutout.xy), dpdy(corner.in_cutout.xy));
     let texel = vec2u(corner.clip.xy) + corner.grid_shift;
     var point = corner.in_cutout;
-    if must_scatter(corner.cutout, is_outside_image(corner.cutout, point.xy), moves) {
+    let is_tiled = is_outside_image(corner.cutout, point.xy);
+    if may_scatter(corner.cutout, is_tiled) && must_scatter(corner.cutout, is_tiled, moves) {
         point = scattered(point, moves, texel);
     }
     if !passes_at(corner.cutout, corner.pattern, point, texel) {

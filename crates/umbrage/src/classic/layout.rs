@@ -14,7 +14,9 @@ shared_with_wgsl! {
         BUCKET_INDICES: u32 = offset_of!(Bucket, indices) as u32 / 4;
         BUCKET_INSTANCES: u32 = offset_of!(Bucket, instances) as u32 / 4;
         BUCKET_START: u32 = offset_of!(Bucket, start) as u32 / 4;
-        BUCKET_CURSOR: u32 = offset_of!(Bucket, cursor) as u32 / 4;
+        BUCKET_SLICES: u32 = offset_of!(Bucket, slices) as u32 / 4;
+        /// Cut-out clusters are sorted into this many slices by depth.
+        SLICES: u32 = 256;
     }
 
     /// It starts with the arguments of an indexed, indirect draw.
@@ -26,8 +28,8 @@ shared_with_wgsl! {
         _first_instance: u32,
         /// Where its clusters are listed in `indices`, if they are drawn as instances, and otherwise 0.
         start: u32,
-        /// Where its next word goes in `indices`.
-        cursor: u32,
+        /// How many words of `indices` each takes, and then where its next word goes. Instances use the first.
+        slices: [u32; SLICES as usize],
     }
 
     /// One map. Hosts' batches read it too.

@@ -16,11 +16,16 @@ fn place_buckets(invocation: Invocation) {
     if first + bucket.indices <= arrayLength(&indices) {
         bucket.instances = 1u;
         bucket.first_index = first;
-        bucket.cursor = first;
+        var cursor = first;
+        for (var slice = 0u; cursor < first + bucket.indices && slice < UMBRAGE_SLICES; slice++) {
+            let words = bucket.slices[slice];
+            bucket.slices[slice] = cursor;
+            cursor += words;
+        }
     } else {
         bucket.indices = 3u * RUN;
         bucket.start = FIRST_INSTANCE_WORD + atomicAdd(&tally.totals.list_lengths[BANDS], bucket.instances);
-        bucket.cursor = bucket.start;
+        bucket.slices[0] = bucket.start;
     }
     atomicStore(&tally.totals.draws, plan.slots);
     if (atomicLoad(&draws[index / 2u].flags) & INCOMPLETE) != 0u || plan.list_sizes[BANDS] < list_length(CLUSTERS) {

@@ -7,6 +7,14 @@ fn bucket_of(pair: Pair) -> u32 {
     return (2u * pair.draw + u32(casters[pair.caster].cutout != NONE)) * UMBRAGE_BUCKET_WORDS;
 }
 
+// Cutouts are drawn from the light outwards, so that the depth test spares hidden ones their alpha test.
+// Slices wrap around, which needs no range of depths and puts only what lies at the seam out of order.
+fn slice_of(pair: Pair, cluster: u32) -> u32 {
+    let depth = dot(vec4f(load_vec3(pair.boxes + BOX_WORDS * cluster), 1.0), pair.page_from_local[2]);
+    let turns = select(-depth / pair.side_texels, log2(max(depth, 1e-30)) / 8.0, pair.depth_base == 0u);
+    return select(u32(fract(turns) * f32(UMBRAGE_SLICES)) % UMBRAGE_SLICES, 0u, casters[pair.caster].cutout == NONE);
+}
+
 fn sifted_length() -> u32 {
     return min(list_length(CLUSTERS), plan.list_sizes[BANDS]);
 }
@@ -65,6 +73,9 @@ fn sift_triangles(invocation: Invocation) {
         let bucket = bucket_of(pair);
         atomicAdd(&buckets[bucket + UMBRAGE_BUCKET_INDICES], 3u * count_of(kept));
         atomicAdd(&buckets[bucket + UMBRAGE_BUCKET_INSTANCES], 1u);
+        let slice = slice_of(pair, item.y);
+        atomicAdd(&buckets[bucket + UMBRAGE_BUCKET_SLICES + slice], 3u * count_of(kept));
+        lists[plan.list_starts[CLUSTERS] + place].y = item.y | (slice << SLICE_SHIFT);
     }
 }
 
@@ -99,17 +110,18 @@ fn fill_buckets(invocation: Invocation) {
     let pair = pairs[item.x];
     let bucket = bucket_of(pair);
     let is_instanced = atomicLoad(&buckets[bucket + UMBRAGE_BUCKET_START]) != 0u;
-    var at = atomicAdd(&buckets[bucket + UMBRAGE_BUCKET_CURSOR], select(3u * count_of(kept), 1u, is_instanced));
+    let slice = select(item.y >> SLICE_SHIFT, 0u, is_instanced);
+    var at = atomicAdd(&buckets[bucket + UMBRAGE_BUCKET_SLICES + slice], select(3u * count_of(kept), 1u, is_instanced));
     if is_instanced {
         indices[at] = place;
         return;
     }
     // A push or a dither belongs to one triangle.
-    let may_share = pair.is_plain != 0u && casters[pair.caster].cutout == NONE;
+    let may_share = pair.is_plain != 0u && (casters[pair.caster].flags & BLENDED) == 0u;
     while any(kept != vec2u()) {
         let triangle = min(firstTrailingBit(kept.x), firstTrailingBit(kept.y) | 32u);
         kept &= kept - select(vec2u(1u, 0u), vec2u(0u, 1u), kept.x == 0u);
-        let vertices = load_corners(pair.indices + 3u * (item.y * RUN + triangle));
+        let vertices = load_corners(pair.indices + 3u * (extractBits(item.y, 0u, SLICE_SHIFT) * RUN + triangle));
         let own = 3u * triangle + vec3u(0u, 1u, 2u);
         let corners = vec3u(shared_corner(own.x, vertices.x), shared_corner(own.y, vertices.y), shared_corner(own.z, vertices.z));
         let written = select(own, corners, may_share) | vec3u((place + 1u) << CORNER_BITS);

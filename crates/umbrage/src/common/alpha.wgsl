@@ -70,7 +70,10 @@ fn opacity_at(address: u32, point: vec3f) -> f32 {
     let cutout = load_cutout(address);
     let place = select(point.xy - 0.5, floor(point.xy), cutout.is_nearest != 0u);
     let corner = floor(place);
-    let texels = wrapped(vec4f(corner, corner + 1.0), cutout);
+    var texels = vec4u(vec4f(corner, corner + 1.0));
+    if any(corner < vec2f()) || any(corner + 1.0 >= vec2f(cutout.size)) {
+        texels = wrapped(vec4f(corner, corner + 1.0), cutout);
+    }
     let bytes = texels.yyww * cutout.size.x + texels.xzxz;
     let at = address + CUTOUT_HEADER_WORDS + bytes / 4u;
     let words = vec4u(cutouts[at.x], cutouts[at.y], cutouts[at.z], cutouts[at.w]);
@@ -90,6 +93,11 @@ fn must_scatter(address: u32, is_tiled: bool, moves: mat2x2f) -> bool {
     let of_tiles = select(vec2f(), 1.0 / wrap_period(cutout), can_tile);
     let cycles = select(of_tiles, cutout.cycles_per_texel, cutout.cycles_per_texel > vec2f());
     return beats_against_grid(vec2f(cycles.x, 0.0) * moves, vec2f(0.0, cycles.y) * moves);
+}
+
+// Spares most images the work of `must_scatter`.
+fn may_scatter(address: u32, is_tiled: bool) -> bool {
+    return is_tiled || any(load_cutout(address).cycles_per_texel != vec2f());
 }
 
 fn is_outside_image(address: u32, place: vec2f) -> bool {
@@ -124,7 +132,7 @@ fn fitted_to_grid(test: AlphaTest, weights: vec3f, steps: mat2x3f) -> AlphaTest 
     if HAS_CUTOUTS && test.address != NONE {
         let is_tiled = is_outside_image(test.address, test.corners[0].xy) || is_outside_image(test.address, test.corners[1].xy)
             || is_outside_image(test.address, test.corners[2].xy);
-        if is_tiled || any(load_cutout(test.address).cycles_per_texel != vec2f()) {
+        if may_scatter(test.address, is_tiled) {
             fitted.scatters = must_scatter(test.address, is_tiled, alpha_moves(test, weights, steps));
         }
     }

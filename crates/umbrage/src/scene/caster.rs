@@ -8,8 +8,8 @@ use super::deform::{Deformed, Source};
 use super::handle::{Arena, CutoutId, MeshId};
 use super::instances::Population;
 use super::layout::{
-    BIAS_SHIFT, BIAS_STEPS, COARSE, CasterRow, DEFORMED, FINE, MOVING, PATTERN_BITS, PATTERN_SHIFT,
-    STILL, TWO_SIDED,
+    BIAS_SHIFT, BIAS_STEPS, BLENDED, COARSE, CasterRow, DEFORMED, FINE, MOVING, PATTERN_BITS,
+    PATTERN_SHIFT, STILL, TWO_SIDED,
 };
 use super::meshes::{MeshEntry, Proxy, ProxyDecline};
 use crate::error::{Error, in_range, usable};
@@ -229,6 +229,7 @@ impl CasterEntry {
             flags: layer
                 | class
                 | flag(DEFORMED, self.deformed.is_some())
+                | flag(BLENDED, cutout.is_some_and(|cutout| cutout.is_blended))
                 | flag(TWO_SIDED, caster.is_two_sided)
                 | (number % (1 << PATTERN_BITS)) << PATTERN_SHIFT
                 | bias as u32,

@@ -27,6 +27,7 @@ shared_with_wgsl! {
         TWO_SIDED: u32 = 64;
         /// Of a map, and never of a caster: no near plane cuts a solid open.
         UNCLIPPED: u32 = 128;
+        BLENDED: u32 = 256;
         /// These bits count casters, so that blended ones are dithered differently.
         PATTERN_SHIFT: u32 = 12;
         PATTERN_BITS: u32 = 4;
