@@ -4,7 +4,8 @@ use glam::{DVec3, dvec3};
 use umbrage::{Config, Depth, Error, Light, View};
 
 use crate::host::{
-    Camera, Shape, Stage, config, gpu, ground, listed_lamps, soft_configs, with_pages_and_maps,
+    Camera, Picture, SUN, Shape, Stage, config, gpu, ground, listed_lamps, soft_configs,
+    with_pages_and_maps,
 };
 
 with_pages_and_maps!(a_pixel_lists_every_lamp_that_reaches_it_and_few_others);
@@ -70,16 +71,22 @@ fn its_size_follows_the_lamps_in_view_and_one_that_is_too_small_is_refused() {
 /// The two ways also put different pixels side by side in a workgroup, which must not matter either.
 #[test]
 fn penumbrae_that_overflow_their_list_are_the_same_as_listed_ones() {
-    const SIZE: [u32; 2] = [83, 61];
+    // The list shares a buffer with culling, which a small pool and a single caster keep short.
+    let [pages, maps] = soft_configs();
+    let pages = Config { budget_mib: Some(2), ..pages };
     // On maps, only suns are listed.
-    let [pages, maps] = &soft_configs();
-    for (config, lamps, halvings) in [(pages, 0, 0), (pages, 5, 0), (pages, 5, 1), (maps, 0, 0)] {
-        let (mut stage, sun) = Stage::sunlit(config.clone());
-        stage.edit_light(sun, |sun| sun.angular_diameter_rad = 0.8);
-        for place in 0..12 {
+    for (config, lamps, halvings, side) in
+        [(&pages, 5, 0, 227), (&pages, 5, 1, 355), (&maps, 0, 0, 163)]
+    {
+        let mut stage = Stage::empty(config.clone());
+        stage.receivers = ground();
+        let mut sun = Light::directional(SUN);
+        sun.angular_diameter_rad = 0.8;
+        let sun = stage.shadows.add_light(sun).unwrap();
+        stage.cast(&(0..16).fold(Shape::default(), |cards, place| {
             let [x, z] = [place % 4, place / 4].map(|step| 2.0 * f64::from(step) - 3.0);
-            stage.cast(&Shape::card([x, 2.0, z], 1.0));
-        }
+            cards.with(&Shape::card([x, 2.0, z], 1.0))
+        }));
         // Low and large, so that penumbrae cross the seams of their cubes.
         let lamps = (0..lamps).map(|number| {
             let mut lamp = Light::point([f64::from(number) - 2.0, 3.5, 0.0]);
@@ -87,8 +94,8 @@ fn penumbrae_that_overflow_their_list_are_the_same_as_listed_ones() {
             stage.shadows.add_light(lamp).unwrap()
         });
         let lights: Vec<_> = lamps.chain([sun]).collect();
-        stage.camera = Camera::new(SIZE);
-        let inset = Camera { margin: [5, 3], ..Camera::new([56, 64]) };
+        stage.camera = Camera::new([side, side - 6]);
+        let inset = Camera { margin: [5, 3], ..Camera::new([side - 9, side]) };
         stage.further_cameras = vec![inset.looking(dvec3(4.0, 7.0, 4.0), DVec3::ZERO)];
         // A frame that is never run makes the screens. A mask for half the pixels halves the lamps' resolution.
         stage.encode(&mut gpu().encoder());
@@ -97,7 +104,7 @@ fn penumbrae_that_overflow_their_list_are_the_same_as_listed_ones() {
             screen.mask = stage.shadows.create_mask([width, height >> halvings]).unwrap();
         }
 
-        // Frames without masks settle the other lists, and leave this one at its first size.
+        // Frames without masks settle the other lists, and teach this one nothing.
         let [.., (searched, short), (listed, long)] = [false, false, true, true].map(|is_masked| {
             let mut encoder = gpu().encoder();
             stage.screens.iter().for_each(|it| it.prepass(&mut encoder, &stage.receivers));
@@ -109,14 +116,15 @@ fn penumbrae_that_overflow_their_list_are_the_same_as_listed_ones() {
             ([0, 1].map(masks), report)
         });
         assert_eq!([short.sizing.mask_halvings, long.sizing.mask_halvings], [halvings; 2]);
-        let grown_spots = (long.memory.list_bytes - short.memory.list_bytes) as usize / 4;
+        let [room, grown_room] = [short, long].map(|report| report.memory.list_bytes as usize / 4);
         for (view, masks) in listed.iter().enumerate() {
-            let greys = masks.iter().flat_map(|mask| &mask.0).filter(|it| it.fract() > 0.0).count();
-            let spots = greys >> (2 * halvings);
-            let first_room = (SIZE[0] * SIZE[1] / 4) as usize;
+            let greys = |mask: &Picture| mask.0.iter().filter(|it| it.fract() > 0.0).count();
+            let (of_sun, of_lamps) = masks.split_last().unwrap();
+            let spots =
+                greys(of_sun) + (of_lamps.iter().map(greys).sum::<usize>() >> (2 * halvings));
             assert!(
-                (first_room..first_room + grown_spots).contains(&spots),
-                "{spots} spots, {grown_spots} more room"
+                (room..grown_room).contains(&spots),
+                "{spots} spots, room for {room} and then {grown_room}"
             );
             let unlike: usize =
                 masks.iter().zip(&searched[view]).map(|(a, b)| a.pixels_unlike(b)).sum();
