@@ -8,6 +8,8 @@ const UMBRAGE_WIDE_RADIUS = 2.3;
 const UMBRAGE_NEAREST_RADIUS = 1.6;
 // A texel this near to the rim of a kernel has too little weight to show.
 const UMBRAGE_FAINT_RIM_TEXELS = 0.25;
+// How much wider than at the nearest texel a blocker's radius may be at its edge.
+const UMBRAGE_BLOCKER_SPAN_TEXELS = 0.2;
 // A lower blocker may meet the receiver's plane close by, with no brink to show it.
 const UMBRAGE_PLAIN_HEIGHT_TEXELS = 1.0;
 
@@ -45,7 +47,9 @@ fn umbrage_glance_at_page(receiver: UmbrageReceiver, window: UmbrageWindow, is_f
     let offsets = vec4f(vec4u(texel, downhill)) + 0.5 - found.texel.xyxy;
     let nearest = umbrage_compare(window, offsets.xzzz, offsets.ywww, stored.xyyy);
 
-    let radius = clamp(min(bounds.most_radius, widest / found.scale.world_per_texel), 0.0, umbrage_frame.band_texels);
+    // Light gets past a blocker only within its own radius, however high others are.
+    let most_radius = select(bounds.most_radius, min(nearest.radius.x + UMBRAGE_BLOCKER_SPAN_TEXELS, bounds.most_radius), nearest.blocks.x > 0.0);
+    let radius = clamp(min(most_radius, widest / found.scale.world_per_texel), 0.0, umbrage_frame.band_texels);
     let blurred = length(vec2f(radius, select(0.0, umbrage_seam_blur(receiver), is_first)));
     // A brink lies on the lit side of an edge, so a receiver on that side is farther from the other.
     let room = f32(umbrage_clearance(stored.x)) + 0.5 - nearest.blocks.x;
