@@ -45,6 +45,14 @@ impl Output {
         Ok(output)
     }
 
+    /// The same for JSON, which must not replace a scene or a picture either.
+    pub fn check_json(path: &Path) -> Result<Self> {
+        let is_json =
+            path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("json"));
+        ensure!(is_json, "cannot write {}: the name must end in .json", path.display());
+        Self::check(path)
+    }
+
     pub fn is_jpeg(&self) -> bool {
         ImageFormat::from_path(&self.0).is_ok_and(|format| format == ImageFormat::Jpeg)
     }

@@ -94,7 +94,7 @@ impl Render {
         };
         let loses_alpha = output(0)?.is_jpeg() && show == Show::Catcher;
         ensure!(!loses_alpha, "--view catcher needs a PNG, since a JPEG has no alpha channel");
-        let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
+        let stats_output = self.stats.as_deref().map(Output::check_json).transpose()?;
         let mut scene = options.scene.load(&self.scene, Motion::Still)?;
         options.scene.fit_framing(&mut scene, settings.size);
         check_light(&scene, light)?;

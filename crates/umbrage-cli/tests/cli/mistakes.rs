@@ -68,6 +68,7 @@ fn bad_options_are_named() {
     ] {
         sandbox.refuses(command, "must end in .png, .jpg or .jpeg");
     }
+    sandbox.refuses("render stage.glb -o out.png --stats stage.glb", "must end in .json");
 }
 
 #[test]

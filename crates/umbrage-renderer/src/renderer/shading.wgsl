@@ -18,6 +18,7 @@ const LUMINANCE = vec3f(0.2126, 0.7152, 0.0722);
 
 struct Point {
     pixel: vec2u,
+    in_mask: UmbrageMaskPixel,
     position: vec3f,
     geometric_normal: vec3f,
     curve: UmbrageCurve,
@@ -36,7 +37,11 @@ fn point_on(surface: Surface) -> Point {
     let normal = shading_normal(surface, geometric);
     let position_steps = mat2x3f(dpdx(surface.position), dpdy(surface.position));
     let curve = umbrage_curve(normal, position_steps, mat2x3f(dpdx(normal), dpdy(normal)));
-    return Point(vec2u(surface.pixel.xy), surface.position, geometric, curve);
+    var in_mask = UmbrageMaskPixel();
+    if has_shadows && reads_mask {
+        in_mask = umbrage_mask_pixel(vec2u(surface.pixel.xy));
+    }
+    return Point(vec2u(surface.pixel.xy), in_mask, surface.position, geometric, curve);
 }
 
 fn visibility(light: u32, point: Point) -> f32 {
@@ -44,7 +49,7 @@ fn visibility(light: u32, point: Point) -> f32 {
         return 1.0;
     }
     if reads_mask {
-        return umbrage_mask(light, point.pixel);
+        return umbrage_mask_at(light, point.in_mask);
     }
     if is_smooth {
         return umbrage_visibility_smooth(light, point.position, point.geometric_normal, point.curve, VIEW);

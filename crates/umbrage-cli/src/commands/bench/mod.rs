@@ -78,7 +78,7 @@ fn row_names() -> PossibleValuesParser {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let settings = self.options.settings(DEFAULT_SIZE)?;
-        let json = self.json.as_deref().map(Output::check).transpose()?;
+        let json = self.json.as_deref().map(Output::check_json).transpose()?;
         let gpu = Gpu::open(&settings.config)?;
         let has_timestamps = gpu.timestamp_period_ns().is_some();
         ensure!(has_timestamps, "cannot time {}: it has no timestamp queries", gpu.description());

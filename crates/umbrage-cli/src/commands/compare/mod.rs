@@ -93,7 +93,7 @@ impl Compare {
             bail!("the truth is {w}x{h}, but --size is {width}x{height}");
         }
         let output = Output::check_picture(&self.output)?;
-        let stats_output = self.stats.as_deref().map(Output::check).transpose()?;
+        let stats_output = self.stats.as_deref().map(Output::check_json).transpose()?;
         let scene = self.options.scene.load(&self.scene, Motion::Still)?;
         check_light(&scene, self.light)?;
         note_unmatched_lights(&settings.lights, &scene);
