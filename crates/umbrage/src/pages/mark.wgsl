@@ -3,7 +3,7 @@
 // The key of the page that lies `nudge_texels` from a receiver, or 0 if it need not ask for one.
 fn wanted_key(receiver: UmbrageReceiver, step: u32, nudge_texels: vec2f) -> vec3u {
     let level = umbrage_level_at_step(receiver, step);
-    return select(vec3u(), umbrage_place(receiver, level, nudge_texels).key, receiver.is_reached && level < receiver.top);
+    return select(vec3u(), umbrage_place(receiver, level, nudge_texels).key, receiver.is_reached & (level < receiver.top));
 }
 
 // The soft filter also reads a coarser page for each band of penumbrae that the receiver may lie in.

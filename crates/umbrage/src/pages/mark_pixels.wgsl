@@ -30,7 +30,7 @@ fn block_at(id: vec2u, sample: u32) -> Block {
 // Tells the pages of one light apart, and is 0 if the point wants none.
 fn tag_of(light: UmbrageLight, is_lamp: bool, step: u32, point: vec4f) -> u32 {
     let key = wanted_key(umbrage_receiver_as(is_lamp, light, point.xyz, point.w), step, vec2f());
-    return select(0u, max(umbrage_mixed(key), 1u), point.w > 0.0 && key.x != 0u);
+    return select(0u, max(umbrage_mixed(key), 1u), (point.w > 0.0) & (key.x != 0u));
 }
 
 fn tags_of(light: UmbrageLight, is_lamp: bool, step: u32, row: mat4x4f) -> vec4u {
@@ -55,7 +55,7 @@ fn mark_block(light: UmbrageLight, is_lamp: bool, step: u32, block: Block) {
         let point = select(first_chosen(block.lower, lower == tag), first_chosen(block.upper, upper == tag), any(upper == tag));
         let receiver = umbrage_receiver_as(is_lamp, light, point.xyz, point.w);
         let key = wanted_key(receiver, step, vec2f());
-        if tag.x != 0u && key.x != 0u {
+        if (tag.x != 0u) & (key.x != 0u) {
             mark(receiver, point.xyz, key);
         }
         upper = select(upper, vec4u(), upper == tag);

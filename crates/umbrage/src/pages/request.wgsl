@@ -6,7 +6,7 @@ fn claim(at: u32, key: vec3u, seen: vec3u) -> bool {
     var held = seen;
     // A weak exchange may fail for no reason.
     for (var attempt = 0u; attempt < 64u; attempt++) {
-        let is_word = vec3(held.x != key.x, held.x == key.x && held.y != key.y, all(held.xy == key.xy));
+        let is_word = vec3(held.x != key.x, (held.x == key.x) & (held.y != key.y), all(held.xy == key.xy));
         if dot(held, vec3u(is_word)) != 0u {
             break;
         }

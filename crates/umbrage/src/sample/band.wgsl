@@ -88,7 +88,7 @@ fn umbrage_search(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> Umbr
 fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKernel, mean_height: f32, noise: vec2f, is_dithered: bool) -> vec3f {
     let side = umbrage_window_side(window, kernel.radius);
     let corner = umbrage_window_corner(window, side);
-    let is_turning = umbrage_is_turning() && side > 4u;
+    let is_turning = umbrage_is_turning() & (side > 4u);
     // Four true texels of each, or a wide penumbra would magnify the steps of an edge.
     let is_strided = window.found.stride > 1u;
     let quads = select(select(side * side / 4u, side * side, is_strided), UMBRAGE_TURNING_QUADS, is_turning);
@@ -146,7 +146,7 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
         hidden.w = 0.0;
     }
     // Where a wall meets its roof, the texels past the joint seem lit: those outside, and a strip of the roof.
-    if (ends_at_roof && 2.0 * hidden.x > lit) || (lit_under_roof == 0.0 && lit > 0.0 && hidden.x > 4.0 * lit) {
+    if (ends_at_roof & (2.0 * hidden.x > lit)) | ((lit_under_roof == 0.0) & (lit > 0.0) & (hidden.x > 4.0 * lit)) {
         return vec3f(0.0, 0.0, 1.0);
     }
     // An outline over another blocker lets no light in.
@@ -162,7 +162,7 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
 // A sharp edge is as wide as a texel, and would double at once where the next level begins. This blur
 // widens it on the way there. Cascades fade into one another instead.
 fn umbrage_seam_blur(receiver: UmbrageReceiver) -> f32 {
-    let is_seam_ahead = !umbrage_has_maps() && umbrage_level_at_step(receiver, umbrage_tables.step) < receiver.top;
+    let is_seam_ahead = !umbrage_has_maps() & (umbrage_level_at_step(receiver, umbrage_tables.step) < receiver.top);
     return select(0.0, UMBRAGE_SEAM_RADIUS * saturate(2.0 * receiver.wanted_texels - 3.0), is_seam_ahead);
 }
 
@@ -175,10 +175,10 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     let is_first = band.start == 0.0;
 
     let bounds = umbrage_window_bounds(window, band.widest * per_unit);
-    if found.side == 0u || (!is_first && band.assumed_radius < 0.0 && bounds.most_radius <= UMBRAGE_HANDOVER * start) {
+    if (found.side == 0u) | (!is_first & (band.assumed_radius < 0.0) & (bounds.most_radius <= UMBRAGE_HANDOVER * start)) {
         return UMBRAGE_NO_COVER;
     }
-    if bounds.is_covered && bounds.least_radius >= start && !band.follows_wider {
+    if bounds.is_covered & (bounds.least_radius >= start) & !band.follows_wider {
         return UmbrageCover(vec3f(0.0, 1.0, 0.0), band.start);
     }
     let blur = select(0.0, umbrage_seam_blur(receiver), is_first);
@@ -187,11 +187,11 @@ fn umbrage_cover(receiver: UmbrageReceiver, found: UmbrageFound, lean: UmbrageLe
     var ramps = UmbrageRamps(select(umbrage_ramp_to(window, start), vec2f(0.0, 1.0), is_first), select(umbrage_ramp_to(window, end), vec2f(), band.is_last));
     let search = umbrage_search(window, ramps, umbrage_window_side(window, most_radius));
     let height = search.mean_height;
-    if height < 0.0 && band.assumed_radius < 0.0 {
+    if (height < 0.0) & (band.assumed_radius < 0.0) {
         return UMBRAGE_NO_COVER;
     }
     let radius = min(select(height * window.radius_per_depth, band.assumed_radius * per_unit, height < 0.0), most);
-    if !search.has_light && !band.follows_wider {
+    if !search.has_light & !band.follows_wider {
         return UmbrageCover(vec3f(0.0, 1.0, 0.0), radius * found.scale.world_per_texel);
     }
     let is_dithered = umbrage_has_dither() && umbrage_meets_dither(window);

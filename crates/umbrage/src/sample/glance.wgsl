@@ -17,7 +17,7 @@ const UMBRAGE_PLAIN_HEIGHT_TEXELS = 1.0;
 fn umbrage_glance_at_map(receiver: UmbrageReceiver, lean: UmbrageLean, spread: f32, widest: f32) -> f32 {
     let found = umbrage_find_map(receiver, 0);
     let radius = widest / found.scale.world_per_texel;
-    if found.side == 0u || found.share < 1.0 || radius > UMBRAGE_NEAREST_RADIUS {
+    if (found.side == 0u) | (found.share < 1.0) | (radius > UMBRAGE_NEAREST_RADIUS) {
         return UMBRAGE_UNSURE_AND_WIDE;
     }
     let window = umbrage_window(found, lean, spread);
@@ -29,7 +29,7 @@ fn umbrage_glance_at_map(receiver: UmbrageReceiver, lean: UmbrageLean, spread: f
         + umbrage_read_texels(window, corner + vec2u(0u, 2u), quad).blocks
         + umbrage_read_texels(window, corner + vec2u(2u, 2u), quad).blocks
     );
-    return select(UMBRAGE_UNSURE, 1.0 - blocked / 16.0, blocked == 0.0 || blocked == 16.0);
+    return select(UMBRAGE_UNSURE, 1.0 - blocked / 16.0, (blocked == 0.0) | (blocked == 16.0));
 }
 
 // What one band lets through. The nearest texel decides if no kernel reaches a brink. Past a lamp's coarsest
@@ -53,16 +53,16 @@ fn umbrage_glance_at_page(receiver: UmbrageReceiver, window: UmbrageWindow, is_f
     let blurred = length(vec2f(radius, select(0.0, umbrage_seam_blur(receiver), is_first)));
     // A brink lies on the lit side of an edge, so a receiver on that side is farther from the other.
     let room = f32(umbrage_clearance(stored.x)) + 0.5 - nearest.blocks.x;
-    let is_clear = doublings == 0u && room >= min(umbrage_reach(blurred) - UMBRAGE_FAINT_RIM_TEXELS, f32(UMBRAGE_SURVEY_TEXELS) - 0.5);
+    let is_clear = (doublings == 0u) & (room >= min(umbrage_reach(blurred) - UMBRAGE_FAINT_RIM_TEXELS, f32(UMBRAGE_SURVEY_TEXELS) - 0.5));
     let is_high = nearest.height.x > nearest.rise.x + UMBRAGE_PLAIN_HEIGHT_TEXELS * found.scale.depth_per_texel;
 
     let to_side = f32(umbrage_page_side()) / 2.0 - abs(found.texel - f32(umbrage_page_side()) / 2.0);
-    let leaves_face = umbrage_outgrows_pages() && doublings > 0u && receiver.light.source.kind == UMBRAGE_CUBE
-        && min(to_side.x, to_side.y) < f32(umbrage_frame.border_texels * stride);
-    let is_dark = select(doublings == 0u && bounds.is_covered && bounds.least_radius >= start, is_high && nearest.radius.x >= start, is_clear);
-    let is_narrower = !is_first && select((bounds.most_radius <= UMBRAGE_HANDOVER * start), (nearest.radius.x < start), is_clear);
-    let is_lit = (is_narrower && !leaves_face) || (is_clear && all(nearest.blocks.xy == vec2f()));
-    let unsure = select(UMBRAGE_UNSURE_AND_WIDE, UMBRAGE_UNSURE, is_first && radius < UMBRAGE_WIDE_RADIUS);
+    let leaves_face = umbrage_outgrows_pages() & (doublings > 0u) & (receiver.light.source.kind == UMBRAGE_CUBE)
+        & (min(to_side.x, to_side.y) < f32(umbrage_frame.border_texels * stride));
+    let is_dark = select((doublings == 0u) & bounds.is_covered & (bounds.least_radius >= start), is_high & (nearest.radius.x >= start), is_clear);
+    let is_narrower = !is_first & select((bounds.most_radius <= UMBRAGE_HANDOVER * start), (nearest.radius.x < start), is_clear);
+    let is_lit = (is_narrower & !leaves_face) | (is_clear & all(nearest.blocks.xy == vec2f()));
+    let unsure = select(UMBRAGE_UNSURE_AND_WIDE, UMBRAGE_UNSURE, is_first & (radius < UMBRAGE_WIDE_RADIUS));
     return select(select(unsure, 1.0, is_lit), 0.0, is_dark);
 }
 
@@ -84,7 +84,7 @@ fn umbrage_glance(receiver: UmbrageReceiver, lean: UmbrageLean, from_eye: vec3f)
         passed = select(umbrage_glance_at_page(receiver, window, level == finest, doublings, widest), UMBRAGE_UNSURE, page.slot == 0u);
         level--;
         continuing {
-            break if passed != 1.0 || level < finest;
+            break if (passed != 1.0) | (level < finest);
         }
     }
     return passed;

@@ -32,12 +32,12 @@ fn umbrage_find_page(receiver: UmbrageReceiver, levels_up: i32) -> UmbrageFound 
     var attempt = 0;
     loop {
         let corner = vec2f(vec2i(attempt, attempt >> 1u) & vec2i(1)) - 0.5;
-        let nudge = select(vec2f(), corner, attempt >= 1 && attempt <= 4);
+        let nudge = select(vec2f(), corner, (attempt >= 1) & (attempt <= 4));
         let coarser = select(select(attempt - 5, -1, attempt == 6), i32(attempt == 5), attempt <= 5);
         page = umbrage_page_at(receiver, clamp(wanted + coarser, receiver.finest, receiver.top), nudge);
         attempt++;
         continuing {
-            break if page.slot != 0u || (attempt > 6 && attempt - 5 > min(receiver.top - wanted, i32(UMBRAGE_MAX_LEVELS)));
+            break if (page.slot != 0u) | ((attempt > 6) & (attempt - 5 > min(receiver.top - wanted, i32(UMBRAGE_MAX_LEVELS))));
         }
     }
     return umbrage_found_on(page, receiver);

@@ -19,7 +19,7 @@ struct UmbrageOutline {
 }
 
 fn umbrage_is_ball(receiver: UmbrageReceiver) -> bool {
-    return !umbrage_has_flat_lamps() || receiver.light.source.outline == UMBRAGE_BALL;
+    return !umbrage_has_flat_lamps() | (receiver.light.source.outline == UMBRAGE_BALL);
 }
 
 // A lamp's two half axes on the map, for a blocker one texel up.
@@ -38,7 +38,7 @@ fn umbrage_half_axes(receiver: UmbrageReceiver) -> mat2x2f {
 }
 
 fn umbrage_is_box(receiver: UmbrageReceiver) -> bool {
-    return umbrage_has_flat_lamps() && receiver.is_lamp && receiver.light.source.outline == UMBRAGE_RECTANGLE;
+    return umbrage_has_flat_lamps() & receiver.is_lamp & (receiver.light.source.outline == UMBRAGE_RECTANGLE);
 }
 
 // How far the outline reaches from its centre, for a blocker one texel up.
@@ -62,7 +62,7 @@ fn umbrage_direction_or(v: vec2f, fallback: vec2f) -> vec2f {
 }
 
 fn umbrage_outline(receiver: UmbrageReceiver, spread: f32) -> UmbrageOutline {
-    if !receiver.is_lamp || spread == 0.0 {
+    if !receiver.is_lamp | (spread == 0.0) {
         return UmbrageOutline(mat2x2f(1.0, 0.0, 0.0, 1.0), vec2f(1.0), false);
     }
     let axes = umbrage_half_axes(receiver) * (1.0 / spread);

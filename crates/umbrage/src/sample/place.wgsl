@@ -102,7 +102,7 @@ fn umbrage_direction_to(light: UmbrageLight, from_eye: vec3f) -> vec3f {
 // The world size of the texel that a point would like.
 fn umbrage_wanted_texel(from_eye: vec3f, view: u32, bias: f32) -> f32 {
     let camera = &umbrage_frame.views[view];
-    let is_hero = all(from_eye >= camera.hero_min) && all(from_eye <= camera.hero_max);
+    let is_hero = all(from_eye >= camera.hero_min) & all(from_eye <= camera.hero_max);
     let levels = umbrage_frame.level_bias + bias - select(0.0, umbrage_frame.hero_bias, is_hero);
     // Off screen, a point counts as if it were at the side of a wide lens.
     let depth_like = 0.125 * length(from_eye) * length(camera.footprint.xyz);
@@ -146,7 +146,7 @@ fn umbrage_lamp_receiver(light: UmbrageLight, from_eye: vec3f, wanted_texel: f32
         position,
         light,
         true,
-        position.z > 0.0 && distance < source.range && in_light.z >= source.cos_half_angle * distance,
+        (position.z > 0.0) & (distance < source.range) & (in_light.z >= source.cos_half_angle * distance),
         face,
         source.zoom,
         clamp(umbrage_level_under(size), source.finest, source.top),

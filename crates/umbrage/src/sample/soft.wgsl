@@ -21,7 +21,7 @@ fn umbrage_across_seam(receiver: UmbrageReceiver, axis: u32) -> UmbrageReceiver 
 // A strided window is wider than the border of a cube's face. Near a seam it reads the
 // faces beyond too, and each counts by its share of the kernel.
 fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, number: i32, given: UmbrageBand, noise: vec2f) -> UmbrageCover {
-    let may_cross = receiver.is_lamp && umbrage_outgrows_pages();
+    let may_cross = receiver.is_lamp & umbrage_outgrows_pages();
     let to_seams = receiver.position.z - abs(receiver.position.xy);
     var band = given;
     var texel = 0.0;
@@ -41,7 +41,7 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, nu
         pending &= pending - 1u;
         band.assumed_radius = select(given.assumed_radius, radius, turn >= 3u);
         var on_face = receiver;
-        if may_cross && face != 0u {
+        if may_cross & (face != 0u) {
             on_face = umbrage_across_seam(receiver, face - 1u);
         }
         let found = umbrage_find(on_face, number);
@@ -53,10 +53,10 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, nu
             texel = found.scale.world_per_texel;
             window_reach = min(f32(umbrage_frame.border_texels) * texel, 0.75 * receiver.position.z);
             let is_near = to_seams < vec2f(window_reach);
-            is_at_seam = number > 0 && found.stride > 1u && any(is_near) && receiver.light.source.kind == UMBRAGE_CUBE;
+            is_at_seam = (number > 0) & (found.stride > 1u) & any(is_near) & (receiver.light.source.kind == UMBRAGE_CUBE);
             pending = select(0u, 2u * u32(is_near.x) + 4u * u32(is_near.y), is_at_seam);
         }
-        pending |= u32(is_at_seam && cover.radius < 0.0 && turn < 3u) << (turn + 3u);
+        pending |= u32(is_at_seam & (cover.radius < 0.0) & (turn < 3u)) << (turn + 3u);
         let is_face = vec3f(vec3u(0u, 1u, 2u) == vec3u(face)) * f32(cover.radius >= 0.0);
         shares += mat3x3f(cover.shares * is_face.x, cover.shares * is_face.y, cover.shares * is_face.z);
         is_read += is_face;
@@ -72,7 +72,7 @@ fn umbrage_cover_on_faces(receiver: UmbrageReceiver, surface: UmbrageSurface, nu
 
 // Besides the first, which lies on level `finest`.
 fn umbrage_most_bands(receiver: UmbrageReceiver, finest: i32) -> i32 {
-    return select(receiver.top - finest, UMBRAGE_MAX_BANDS, umbrage_has_maps() || umbrage_outgrows_pages());
+    return select(receiver.top - finest, UMBRAGE_MAX_BANDS, umbrage_has_maps() | umbrage_outgrows_pages());
 }
 
 fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: UmbrageFound) -> f32 {
@@ -85,7 +85,7 @@ fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: Umbr
     loop {
         let end = umbrage_frame.band_texels * umbrage_two_to(number) * finest.scale.world_per_texel;
         // What coarser levels made of the narrowest blockers is always checked.
-        let assumed_radius = select(-1.0, 0.0, number == 0 && left < 1.0);
+        let assumed_radius = select(-1.0, 0.0, (number == 0) & (left < 1.0));
         let band = UmbrageBand(select(0.0, end / 2.0, number > 0), end, widest, number == last_band, passed < 1.0, assumed_radius);
         let cover = umbrage_cover_on_faces(receiver, surface, number, band, umbrage_noise(finest.texel));
         if cover.radius >= 0.0 {
@@ -96,7 +96,7 @@ fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: Umbr
         }
         number--;
         continuing {
-            break if number < 0 || passed * left <= 0.0;
+            break if (number < 0) | (passed * left <= 0.0);
         }
     }
     return saturate((passed * left - 0.5) / (1.0 - 2.0 * UMBRAGE_TAIL) + 0.5);

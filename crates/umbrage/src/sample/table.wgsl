@@ -14,7 +14,7 @@ fn umbrage_find_entry(key: vec3u) -> u32 {
         entry = select(UMBRAGE_NO_ENTRY, at + 3u, all(held == key));
         probe++;
         continuing {
-            break if entry != UMBRAGE_NO_ENTRY || held.x == 0u || probe == UMBRAGE_MAX_PROBES;
+            break if (entry != UMBRAGE_NO_ENTRY) | (held.x == 0u) | (probe == UMBRAGE_MAX_PROBES);
         }
     }
     return entry;
