@@ -58,14 +58,22 @@ fn count_texels(covered: u32) {
 const ROW_SHIFT = 24u;
 const ROWS_SHIFT = 25u;
 
+// All at once, as each addition has to be waited for. Drivers merge those of threads that run together only if
+// they add a constant, and most triangles want one band.
+fn reserve_bands(count: u32) -> u32 {
+    if count == 1u {
+        return atomicAdd(&tally.totals.list_lengths[BANDS], 1u);
+    }
+    return atomicAdd(&tally.totals.list_lengths[BANDS], count);
+}
+
 // Returns the first row that no band took, which is past the last unless the list is full.
 fn list_bands(pair: u32, index: u32, triangle: Triangle) -> i32 {
     let size = vec2f(triangle.last - triangle.first + 1);
     let mean_width = min(size.x, triangle.area / size.y) + f32(BAND_LANES);
     let rows = u32(clamp(BAND_TEXELS / mean_width, 4.0, 32.0));
-    // All at once, as each addition has to be waited for.
     let wanted = divide_up(u32(size.y), rows);
-    let first = min(atomicAdd(&tally.totals.list_lengths[BANDS], wanted), plan.list_sizes[BANDS]);
+    let first = min(reserve_bands(wanted), plan.list_sizes[BANDS]);
     let end = min(first + wanted, plan.list_sizes[BANDS]);
     var row = u32(triangle.first.y);
     for (var place = first; place < end; place++) {

@@ -136,7 +136,8 @@ mod tests {
                 let (fine, coarse) = (clipmap.locate(eye, level), clipmap.locate(eye, level + 1));
                 prop_assert_eq!(fine.page >> 1, coarse.page);
                 prop_assert_eq!((fine.depth_block + 1 - level % 2) >> 1, coarse.depth_block);
-                prop_assert!(fine.page.abs().max_element() < 1 << 30 && fine.depth_block.abs() < 1 << 10);
+                // A key has 31 signed bits for each page number, and 13 for the block.
+                prop_assert!(fine.page.abs().max_element() < 1 << 30 && fine.depth_block.abs() < 1 << 12);
                 prop_assert!((fine.stored_depth - DEPTH_MIDDLE).abs() < 1 << 29);
             }
         }
