@@ -60,8 +60,8 @@ fn mark_block(light: UmbrageLight, is_lamp: bool, step: u32, block: Block) {
         }
         upper = select(upper, vec4u(), upper == tag);
         lower = select(lower, vec4u(), lower == tag);
-        continuing {
-            break if all((upper | lower) == vec4u());
+        if all((upper | lower) == vec4u()) {
+            break;
         }
     }
 }
@@ -76,7 +76,14 @@ fn mark_suns(@builtin(global_invocation_id) id: vec3u) {
 fn mark_lamps(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: vec3u) {
     let block = block_at(id.xy, id.z);
     let step = marking_step();
-    for (var lamps = first_lamp(bin_address(tile.xy)); lamps.bits != 0u; lamps = next_lamp(lamps)) {
-        mark_block(umbrage_light(lamp_number(lamps), job.view), true, step, block);
+    var lamps = first_lamp(bin_address(tile.xy));
+    loop {
+        if lamps.bits != 0u {
+            mark_block(umbrage_light(lamp_number(lamps), job.view), true, step, block);
+        }
+        lamps = next_lamp(lamps);
+        if lamps.bits == 0u {
+            break;
+        }
     }
 }

@@ -78,8 +78,15 @@ fn umbrage_search(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> Umbr
     let blocks_side = select(min(side + 2u, window.found.side) & ~3u, 0u, side <= 4u);
     let corner = umbrage_window_corner(window, blocks_side);
     let rooks = umbrage_pattern(window, UMBRAGE_ROOKS);
-    for (var at = vec2u(); at.y < blocks_side; at = umbrage_next_block(at, 4u, blocks_side)) {
-        sums += umbrage_weigh(umbrage_read_texels(window, corner + at, rooks), ramps);
+    var at = vec2u();
+    loop {
+        if blocks_side > 0u {
+            sums += umbrage_weigh(umbrage_read_texels(window, corner + at, rooks), ramps);
+        }
+        at = umbrage_next_block(at, 4u, blocks_side);
+        if at.y >= blocks_side {
+            break;
+        }
     }
     return UmbrageSearch(select(-1.0, sums.x / sums.y, sums.y > 0.0), sums.z > 0.0);
 }
@@ -137,8 +144,8 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
         );
         at = umbrage_next_block(at, select(2u, 1u, is_strided), side);
         quad++;
-        continuing {
-            break if quad >= quads;
+        if quad >= quads {
+            break;
         }
     }
     // A dither is evened out by texels beside the cone, so none of them is left out.

@@ -83,8 +83,8 @@ fn umbrage_glance(receiver: UmbrageReceiver, lean: UmbrageLean, from_eye: vec3f)
         let doublings = select(0u, u32(level - page.level), umbrage_outgrows_pages());
         passed = select(umbrage_glance_at_page(receiver, window, level == finest, doublings, widest), UMBRAGE_UNSURE, page.slot == 0u);
         level--;
-        continuing {
-            break if (passed != 1.0) | (level < finest);
+        if (passed != 1.0) | (level < finest) {
+            break;
         }
     }
     return passed;

@@ -31,8 +31,8 @@ fn refine_turns(first: Spot, end: u32) {
             atomicXor(&umbrage_screen_mask.words[address_of(spot)], (refined_byte(spot) ^ UNSURE_BYTE) << (8u * (spot.turn % 4u)));
         }
         spot.turn++;
-        continuing {
-            break if spot.turn >= end;
+        if spot.turn >= end {
+            break;
         }
     }
 }
@@ -60,8 +60,8 @@ fn refine(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) wor
             refine_turns(spot, end);
         }
         index += max(workgroups.x, 1u) * THREADS;
-        continuing {
-            break if index >= count;
+        if index >= count {
+            break;
         }
     }
 }

@@ -27,8 +27,8 @@ fn resolve_suns(@builtin(global_invocation_id) id: vec3u) {
             shadows |= first_byte(Spot(id.xy, sun), umbrage_light(plan.suns[sun], job.view), false, surface, wanted_texel) << (8u * sun);
         }
         sun++;
-        continuing {
-            break if sun >= plan.sun_count;
+        if sun >= plan.sun_count {
+            break;
         }
     }
     if all(id.xy < umbrage_frame.views[job.view].viewport.zw) {
@@ -62,8 +62,9 @@ fn resolve_lamps(@builtin(global_invocation_id) id: vec3u) {
             address += side * side;
             shadows = 0u;
         }
-        continuing {
-            break if lamps.bits == 0u;
+        if lamps.bits == 0u {
+            break;
         }
     }
+    overflow_unless_it_fits(spot.turn - 1u);
 }

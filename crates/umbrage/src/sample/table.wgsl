@@ -13,8 +13,8 @@ fn umbrage_find_entry(key: vec3u) -> u32 {
         let held = vec3u(umbrage_tables.words[at], umbrage_tables.words[at + 1u], umbrage_tables.words[at + 2u]);
         entry = select(UMBRAGE_NO_ENTRY, at + 3u, all(held == key));
         probe++;
-        continuing {
-            break if (entry != UMBRAGE_NO_ENTRY) | (held.x == 0u) | (probe == UMBRAGE_MAX_PROBES);
+        if (entry != UMBRAGE_NO_ENTRY) | (held.x == 0u) | (probe == UMBRAGE_MAX_PROBES) {
+            break;
         }
     }
     return entry;

@@ -37,8 +37,12 @@ fn list_unsure(spot: Spot, is_wide: bool) {
         place = last - min(atomicAdd(narrow, 1u), last);
     }
     unsure[place] = spot.pixel.x | (spot.pixel.y << shifts.x) | (spot.turn << shifts.y);
-    if spot.turn >= 1u << (32u - shifts.y) {
-        atomicMax(narrow, last + 2u);
+}
+
+// Call it with a pixel's last turn.
+fn overflow_unless_it_fits(turn: u32) {
+    if turn >= 1u << (32u - item_shifts().y) {
+        atomicMax(&tally.totals.unsure_spots[2u * job.view], arrayLength(&unsure) + 1u);
     }
 }
 
