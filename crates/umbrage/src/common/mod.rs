@@ -49,6 +49,7 @@ pub type Dispatches = [UVec4; GROUPS_DISPATCH as usize + 1];
 
 pub struct Common {
     pub device: wgpu::Device,
+    runs_on_cpu: bool,
     pub frame_uniform: wgpu::Buffer,
     plan_uniform: wgpu::Buffer,
     pub tables: Storage,
@@ -87,6 +88,9 @@ impl Common {
         let table_bytes = TablesHeader::BYTES + word_bytes;
         Self {
             device: device.clone(),
+            // A browser does not say what kind of device it has.
+            runs_on_cpu: cfg!(not(target_arch = "wasm32"))
+                && device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             frame_uniform: uniform("frame", size_of::<Frame>()),
             plan_uniform: uniform("plan", size_of::<Plan>()),
             tables: Storage::new(device, "umbrage_tables", "UmbrageTables", table_bytes),

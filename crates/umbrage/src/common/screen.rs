@@ -13,6 +13,10 @@ use crate::sample::{
 };
 use crate::view::View;
 
+/// A CPU spends a third of a lamp's glance on reading the lamp, and gains from a thread that takes 2×2 pixels.
+/// A GPU loses by it, as it has too few threads left.
+const CELL_SPAN_WGSL: [&str; 2] = ["const CELL_SPAN = 1u;\n", "const CELL_SPAN = 2u;\n"];
+
 pub(super) fn depth_binding<'a>(view: &View<'a>) -> Binding<'a> {
     let depth = view.depth.texture_view().expect("views that need depth were checked for it");
     Binding::texture("depth_texture", depth)
@@ -93,17 +97,18 @@ impl Common {
             let bindings = self.mask_bindings(jobs.job(job), view, mask.storage.write());
             Self::describe_mask(recorder, &bindings, job.count * u32::from(has_lamps));
             let bindings = joined::<12>(&bindings, &[self.unsure_binding()]);
-            let [across, down] = tiles_of(view.size()).map(|tiles| 2 * tiles);
-            for (name, is_needed) in
-                [("resolve_suns", !lights.suns.is_empty()), ("resolve_lamps", has_lamps)]
-            {
+            for (name, is_needed, has_squares) in [
+                ("resolve_suns", !lights.suns.is_empty(), false),
+                ("resolve_lamps", has_lamps, self.runs_on_cpu),
+            ] {
+                let [across, down] =
+                    tiles_of(view.size()).map(|tiles| tiles << u32::from(!has_squares));
                 let kernel =
-                    mask_kernel(name, Storing::of(input.config), Softness::of(input.frame), view);
-                recorder.dispatch(
-                    kernel.and([UNSURE_WGSL, RESOLVE_WGSL]).with_finite_loops(),
-                    &bindings,
-                    Grid::Cells(across, down, is_needed.into()),
-                );
+                    mask_kernel(name, Storing::of(input.config), Softness::of(input.frame), view)
+                        .and([UNSURE_WGSL, RESOLVE_WGSL])
+                        .and_either(CELL_SPAN_WGSL, has_squares);
+                let grid = Grid::Cells(across, down, is_needed.into());
+                recorder.dispatch(kernel.with_finite_loops(), &bindings, grid);
             }
             if input.config.is_soft() {
                 self.refine_mask(recorder, jobs.job(job), number, mask, input);
