@@ -84,8 +84,8 @@ fn umbrage_search(window: UmbrageWindow, ramps: UmbrageRamps, side: u32) -> Umbr
             sums += umbrage_weigh(umbrage_read_texels(window, corner + at, rooks), ramps);
         }
         at = umbrage_next_block(at, 4u, blocks_side);
-        if at.y >= blocks_side {
-            break;
+        continuing {
+            break if at.y >= blocks_side;
         }
     }
     return UmbrageSearch(select(-1.0, sums.x / sums.y, sums.y > 0.0), sums.z > 0.0);
@@ -144,8 +144,8 @@ fn umbrage_shares(window: UmbrageWindow, ramps: UmbrageRamps, kernel: UmbrageKer
         );
         at = umbrage_next_block(at, select(2u, 1u, is_strided), side);
         quad++;
-        if quad >= quads {
-            break;
+        continuing {
+            break if quad >= quads;
         }
     }
     // A dither is evened out by texels beside the cone, so none of them is left out.

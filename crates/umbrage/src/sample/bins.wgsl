@@ -45,8 +45,8 @@ fn nth_lamp(bin: u32, rank: u32) -> u32 {
         left -= countOneBits(walk.bits);
         walk.words_read++;
         walk.bits = bins[bin + walk.words_read];
-        if left < countOneBits(walk.bits) || walk.words_read >= plan.lamp_words {
-            break;
+        continuing {
+            break if left < countOneBits(walk.bits) || walk.words_read >= plan.lamp_words;
         }
     }
     for (left = min(left, 31u); left > 0u; left--) {

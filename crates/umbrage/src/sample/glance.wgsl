@@ -75,17 +75,19 @@ fn umbrage_glance(receiver: UmbrageReceiver, lean: UmbrageLean, from_eye: vec3f)
     }
     let finest = umbrage_level_at_step(receiver, umbrage_tables.step);
     var level = finest + min(umbrage_last_band(widest / umbrage_page_scale(receiver, finest).world_per_texel), umbrage_most_bands(receiver, finest));
-    var passed = 1.0;
     // From the widest band down, for as long as they are empty.
     loop {
         let page = umbrage_page_at(receiver, min(level, receiver.top), vec2f());
         let window = umbrage_window(umbrage_found_on(page, receiver), lean, spread);
         let doublings = select(0u, u32(level - page.level), umbrage_outgrows_pages());
-        passed = select(umbrage_glance_at_page(receiver, window, level == finest, doublings, widest), UMBRAGE_UNSURE, page.slot == 0u);
+        let passed = select(umbrage_glance_at_page(receiver, window, level == finest, doublings, widest), UMBRAGE_UNSURE, page.slot == 0u);
+        if passed != 1.0 {
+            return passed;
+        }
         level--;
-        if (passed != 1.0) | (level < finest) {
+        if level < finest {
             break;
         }
     }
-    return passed;
+    return 1.0;
 }

@@ -82,8 +82,8 @@ fn umbrage_shade_fully(receiver: UmbrageReceiver, surface: UmbrageSurface) -> f3
         unshaded *= 1.0 - found.share;
         rest.finest = found.level + 1;
         turn++;
-        if !umbrage_has_maps() || receiver.is_lamp || found.side == 0u || found.share == 1.0 || turn == UMBRAGE_SUN_MAPS {
-            break;
+        continuing {
+            break if !umbrage_has_maps() || receiver.is_lamp || found.side == 0u || found.share == 1.0 || turn == UMBRAGE_SUN_MAPS;
         }
     }
     return max(umbrage_sun_fade(receiver, surface.from_eye), visibility);

@@ -36,8 +36,8 @@ fn umbrage_find_page(receiver: UmbrageReceiver, levels_up: i32) -> UmbrageFound 
         let coarser = select(select(attempt - 5, -1, attempt == 6), i32(attempt == 5), attempt <= 5);
         page = umbrage_page_at(receiver, clamp(wanted + coarser, receiver.finest, receiver.top), nudge);
         attempt++;
-        if (page.slot != 0u) | ((attempt > 6) & (attempt - 5 > min(receiver.top - wanted, i32(UMBRAGE_MAX_LEVELS)))) {
-            break;
+        continuing {
+            break if (page.slot != 0u) | ((attempt > 6) & (attempt - 5 > min(receiver.top - wanted, i32(UMBRAGE_MAX_LEVELS))));
         }
     }
     return umbrage_found_on(page, receiver);

@@ -95,8 +95,8 @@ fn umbrage_soft(receiver: UmbrageReceiver, surface: UmbrageSurface, finest: Umbr
             left = mix(left, cover.shares.x / max(known, 1e-6), saturate(known / max(UMBRAGE_ENOUGH_KNOWN * (1.0 - own), 1e-6)));
         }
         number--;
-        if (number < 0) | (passed * left <= 0.0) {
-            break;
+        continuing {
+            break if (number < 0) | (passed * left <= 0.0);
         }
     }
     return saturate((passed * left - 0.5) / (1.0 - 2.0 * UMBRAGE_TAIL) + 0.5);

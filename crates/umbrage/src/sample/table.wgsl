@@ -6,16 +6,17 @@ const UMBRAGE_NO_ENTRY = 0xffffffffu;
 fn umbrage_find_entry(key: vec3u) -> u32 {
     let first = umbrage_first_entry(key);
     let table_mask = umbrage_frame.table_mask;
-    var entry = UMBRAGE_NO_ENTRY;
     var probe = 0u;
     loop {
         let at = ((first + probe) & table_mask) * UMBRAGE_ENTRY_WORDS;
         let held = vec3u(umbrage_tables.words[at], umbrage_tables.words[at + 1u], umbrage_tables.words[at + 2u]);
-        entry = select(UMBRAGE_NO_ENTRY, at + 3u, all(held == key));
+        if all(held == key) {
+            return at + 3u;
+        }
         probe++;
-        if (entry != UMBRAGE_NO_ENTRY) | (held.x == 0u) | (probe == UMBRAGE_MAX_PROBES) {
+        if (held.x == 0u) | (probe == UMBRAGE_MAX_PROBES) {
             break;
         }
     }
-    return entry;
+    return UMBRAGE_NO_ENTRY;
 }

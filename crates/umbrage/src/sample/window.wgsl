@@ -135,8 +135,8 @@ fn umbrage_window_depths(page: u32, middle: vec2f, stride: u32) -> vec2u {
         let cell = umbrage_cell_depths(page, middle + (2.0 * vec2f(at) - f32(across - 1u)) * f32(umbrage_frame.border_texels));
         stored = vec2u(min(stored.x, cell.x), max(stored.y, cell.y));
         at = umbrage_next_block(at, 1u, across);
-        if at.y >= across {
-            break;
+        continuing {
+            break if at.y >= across;
         }
     }
     return stored;
